@@ -41,8 +41,12 @@ const LINK_DEFAULTS: [&str; 5] = [
 ];
 
 /// `wasmpi-core` replaces parts of libc, so all of it is loaded before libc gets the chance.
-const SUPPORT_LIBRARIES: [&str; 3] =
-    ["-lmpi", "-Wl,--whole-archive,-lwasmpi-core,--no-whole-archive", "-lwasmpi"];
+const SUPPORT_LIBRARIES: [&str; 4] = [
+    "-lmpi",
+    "-Wl,--whole-archive,-lwasmpi-core,--no-whole-archive",
+    "-lwasmpi-openmp",
+    "-lwasmpi",
+];
 
 pub struct Toolchain {
     sdk: Sdk,

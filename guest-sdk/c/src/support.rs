@@ -15,7 +15,7 @@ use crate::sdk::Sdk;
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/support");
 
 /// `-fno-builtin` keeps clang from turning the body of `calloc` into a call to `calloc`.
-const FLAGS: [&str; 5] = ["-O2", "-Wall", "-Wextra", "-fno-builtin", "-D_GNU_SOURCE"];
+const FLAGS: [&str; 4] = ["-O2", "-std=gnu17", "-fno-builtin", "-D_GNU_SOURCE"];
 
 /// Returns the folder that holds `include` and `lib`.
 pub fn build(sdk: &Sdk) -> Result<PathBuf> {

@@ -1,0 +1,15 @@
+/* The status of a command, laid out as on Linux. */
+#ifndef WASMPI_BITS_WAIT_STATUS_H
+#define WASMPI_BITS_WAIT_STATUS_H
+
+#define WNOHANG 1
+#define WUNTRACED 2
+
+#define WEXITSTATUS(status) ((status) >> 8 & 0xff)
+#define WTERMSIG(status) ((status) & 0x7f)
+#define WSTOPSIG(status) WEXITSTATUS(status)
+#define WIFEXITED(status) (WTERMSIG(status) == 0)
+#define WIFSTOPPED(status) (((status) & 0xff) == 0x7f)
+#define WIFSIGNALED(status) (WTERMSIG(status) != 0 && WTERMSIG(status) != 0x7f)
+
+#endif

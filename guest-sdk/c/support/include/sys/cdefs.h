@@ -1,0 +1,2 @@
+/* glibc's home for __BEGIN_DECLS. */
+#include <features.h>
