@@ -51,12 +51,24 @@ const HOST_OPTIONS: Patterns = &[
     "-static*",
     "-fcommon",
     "-fcf-protection*",
-    "-fopt-info*",
     "-fstack-clash-protection",
-    "-ftree-vectorizer-verbose*",
     "-fuse-ld=*",
     "-stdlib=*",
 ];
+/// Tuning that only gcc knows.
+const GCC_OPTIONS: Patterns = &[
+    "-fgraphite*",
+    "-fipa-*",
+    "-floop-*",
+    "-fno-aggressive-loop-optimizations",
+    "-fno-ipa-*",
+    "-fno-tree-loop-*",
+    "-fopt-info*",
+    "-ftree-loop-*",
+    "-ftree-vectorizer-verbose*",
+    "-fvect-cost-model*",
+];
+const UNAVAILABLE: Patterns = &["--coverage", "-fprofile-arcs", "-pg"];
 const HOST_OPTIONS_WITH_VALUE: Patterns = &["-arch", "-isysroot"];
 /// Every program is linked with what these hold.
 const BUILT_IN_LIBRARIES: Patterns = &[
@@ -108,6 +120,11 @@ fn is_among(word: &str, patterns: Patterns) -> bool {
     })
 }
 
+fn sanitizes_memory(word: &str) -> bool {
+    let checks = word.strip_prefix("-fsanitize=").unwrap_or_default();
+    checks.split(',').any(|check| is_among(check, &["address", "leak", "memory", "thread"]))
+}
+
 /// What build systems ask an MPI compiler wrapper.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Query {
@@ -120,6 +137,7 @@ pub enum Query {
 pub enum Product {
     Program,
     SharedLibrary,
+    MergedObject,
     /// Objects, preprocessed text, or only an answer such as `--version`'s.
     Other,
 }
@@ -132,7 +150,7 @@ pub struct Arguments {
     pub output: Option<PathBuf>,
     pub query: Option<Query>,
     stops_before_linking: bool,
-    shared: bool,
+    partial_link: Option<Product>,
     /// A linker option whose value has yet to come, perhaps in the next `-Wl,`.
     open_linker_option: Option<String>,
 }
@@ -157,8 +175,9 @@ impl Arguments {
                     parsed.add_linker_word("-z");
                     parsed.add_linker_word(&value()?.to_string_lossy());
                 }
-                "-shared" | "-dynamiclib" => parsed.shared = true,
-                "-fsanitize=address" | "-fsanitize=thread" | "-pg" | "--coverage" => {
+                "-shared" | "-dynamiclib" => parsed.partial_link = Some(Product::SharedLibrary),
+                "-r" => parsed.partial_link = Some(Product::MergedObject),
+                _ if is_among(text, UNAVAILABLE) || sanitizes_memory(text) => {
                     bail!("`{text}` is not available for WebAssembly")
                 }
                 _ if is_among(text, TAKE_A_VALUE) => {
@@ -166,6 +185,7 @@ impl Arguments {
                 }
                 _ if is_among(text, HOST_OPTIONS_WITH_VALUE) => drop(value()?),
                 _ if is_among(text, HOST_OPTIONS) && !is_among(text, WASM_MACHINE_OPTIONS) => {}
+                _ if is_among(text, GCC_OPTIONS) => {}
                 _ if text.starts_with("-o") => parsed.output = Some(text[2..].into()),
                 _ if text.starts_with("-l") => parsed.add_library(&text[2..]),
                 _ if text.starts_with("-Wl,") => {
@@ -205,11 +225,10 @@ impl Arguments {
 
     pub fn product(&self) -> Product {
         let has_work = !self.inputs.is_empty() || self.query.is_some();
-        match self.shared {
-            _ if self.stops_before_linking || !has_work => Product::Other,
-            true => Product::SharedLibrary,
-            false => Product::Program,
+        if self.stops_before_linking || !has_work {
+            return Product::Other;
         }
+        self.partial_link.unwrap_or(Product::Program)
     }
 
     /// The file that a link writes.

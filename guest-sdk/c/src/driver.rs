@@ -15,7 +15,14 @@ use crate::sdk::Sdk;
 use crate::{Language, probe, remedy, support};
 
 /// These come before the user's options, which may override them.
-const COMPILE_DEFAULTS: [&str; 2] = ["-gline-tables-only", "-ffp-contract=off"];
+const DEFAULTS: [&str; 4] = [
+    "-gline-tables-only",
+    // A wasm-opt that happens to be on the PATH would drop the source lines.
+    "--no-wasm-opt",
+    "-ffp-contract=off",
+    // There is no library to print a sanitizer's report, but a trap names its line.
+    "-fsanitize-trap=undefined",
+];
 
 /// What gcc 12 only warns about, and clang refuses.
 const OLD_C_DEFAULTS: [&str; 6] = [
@@ -27,9 +34,7 @@ const OLD_C_DEFAULTS: [&str; 6] = [
     "-Wno-error=return-mismatch",
 ];
 
-const LINK_DEFAULTS: [&str; 5] = [
-    // A wasm-opt that happens to be on the PATH would drop the source lines.
-    "--no-wasm-opt",
+const LINK_DEFAULTS: [&str; 4] = [
     // With the stack first, an overflow traps and cannot overwrite data.
     "-Wl,--stack-first,-z,stack-size=8388608",
     // The ABI spells MPI_COMM_DUP_FN as function pointer 1.
@@ -67,7 +72,7 @@ impl Toolchain {
     /// The clang command for these arguments. `remedies` are further options.
     pub fn clang(&self, language: Language, arguments: &Arguments, remedies: &[&str]) -> Tool {
         let mut clang = self.sdk.clang.with([joined("-isystem", self.support.join("include"))]);
-        clang = clang.with(COMPILE_DEFAULTS).with(match language {
+        clang = clang.with(DEFAULTS).with(match language {
             Language::C => OLD_C_DEFAULTS.as_slice(),
             Language::Cpp => &["--driver-mode=g++"],
         });
@@ -84,8 +89,8 @@ impl Toolchain {
             Product::Program => {
                 clang.with(search_path).with(SUPPORT_LIBRARIES).with(&self.sdk.libraries)
             }
-            Product::SharedLibrary => {
-                clang.with(search_path).with(["--no-wasm-opt", "-nostdlib", "-Wl,--relocatable"])
+            Product::SharedLibrary | Product::MergedObject => {
+                clang.with(search_path).with(["-nostdlib", "-Wl,--relocatable"])
             }
             Product::Other => clang,
         }
@@ -121,7 +126,7 @@ impl Toolchain {
                 }
             }
             Product::SharedLibrary => self.wrap_in_archive(file)?,
-            Product::Other => {}
+            Product::MergedObject | Product::Other => {}
         }
         Ok(status)
     }

@@ -261,8 +261,8 @@ REPLACEABLE void *malloc(size_t bytes) { return allocate(bytes); }
 REPLACEABLE void free(void *block) { deallocate(block); }
 REPLACEABLE size_t malloc_usable_size(void *block) { return block ? size_of(chunk_of(block)) - HEADER_BYTES : 0; }
 REPLACEABLE void *aligned_alloc(size_t alignment, size_t bytes) { return allocate_aligned(alignment, bytes); }
-REPLACEABLE void *memalign(size_t alignment, size_t bytes) { return allocate_aligned(alignment, bytes); }
-REPLACEABLE void *valloc(size_t bytes) { return allocate_aligned(PAGE_BYTES, bytes); }
+REPLACEABLE void *memalign(size_t alignment, size_t bytes) { return aligned_alloc(alignment, bytes); }
+REPLACEABLE void *valloc(size_t bytes) { return aligned_alloc(PAGE_BYTES, bytes); }
 
 REPLACEABLE int posix_memalign(void **result, size_t alignment, size_t bytes) {
     if (alignment < sizeof(void *)) return EINVAL;
