@@ -17,9 +17,10 @@ pub fn write_wrappers(folder: &Path, wasmpi: &Path) -> Result<()> {
         (&["mpicxx", "mpic++"], format!("exec {wasmpi} c++ \"$@\"\n")),
         (&["mpiexec", "mpirun"], format!("wasmpi={wasmpi}\n{}", include_str!("mpiexec.sh"))),
         // The system's archiver may not know WebAssembly objects. This one knows native ones too.
-        (&["ar"], format!("exec {archiver} \"$@\"\n")),
+        // CMake prefers the `llvm-` names for clang.
+        (&["ar", "llvm-ar"], format!("exec {archiver} \"$@\"\n")),
         (
-            &["ranlib"],
+            &["ranlib", "llvm-ranlib"],
             format!(
                 "for word; do\n    case $word in -*) ;; *) {archiver} s \"$word\" || exit ;; esac\ndone\n"
             ),

@@ -15,20 +15,28 @@
 
 __BEGIN_DECLS
 
-#define WASMPI_DECLARE(result, name, parameters)             \
-    __attribute__((nomerge)) result MPI_##name parameters; \
+#define WASMPI_DECLARE(result, name, parameters)                                                   \
+    __attribute__((nomerge)) result MPI_##name parameters;                                         \
     __attribute__((nomerge)) result PMPI_##name parameters;
 
 /* Conversions to and from Fortran's integers. */
 typedef int MPI_Fint;
 
-#define WASMPI_FOR_EACH_HANDLE(apply) \
-    apply(Comm, MPI_Comm) apply(Errhandler, MPI_Errhandler) apply(File, MPI_File) \
-    apply(Group, MPI_Group) apply(Info, MPI_Info) apply(Message, MPI_Message) apply(Op, MPI_Op) \
-    apply(Request, MPI_Request) apply(Session, MPI_Session) apply(Type, MPI_Datatype) \
+#define WASMPI_FOR_EACH_HANDLE(apply)                                                              \
+    apply(Comm, MPI_Comm)                                                                          \
+    apply(Errhandler, MPI_Errhandler)                                                              \
+    apply(File, MPI_File)                                                                          \
+    apply(Group, MPI_Group)                                                                        \
+    apply(Info, MPI_Info)                                                                          \
+    apply(Message, MPI_Message)                                                                    \
+    apply(Op, MPI_Op)                                                                              \
+    apply(Request, MPI_Request)                                                                    \
+    apply(Session, MPI_Session)                                                                    \
+    apply(Type, MPI_Datatype)                                                                      \
     apply(Win, MPI_Win)
-#define WASMPI_DECLARE_CONVERSIONS(name, type) \
-    WASMPI_DECLARE(MPI_Fint, name##_c2f, (type)) WASMPI_DECLARE(type, name##_f2c, (MPI_Fint))
+#define WASMPI_DECLARE_CONVERSIONS(name, type)                                                     \
+    WASMPI_DECLARE(MPI_Fint, name##_c2f, (type))                                                   \
+    WASMPI_DECLARE(type, name##_f2c, (MPI_Fint))
 
 WASMPI_FOR_EACH_HANDLE(WASMPI_DECLARE_CONVERSIONS)
 WASMPI_DECLARE(int, Status_c2f, (const MPI_Status *, MPI_Fint *))
@@ -53,10 +61,12 @@ WASMPI_DECLARE(int, Errhandler_create, (MPI_Handler_function *, MPI_Errhandler *
 WASMPI_DECLARE(int, Errhandler_get, (MPI_Comm, MPI_Errhandler *))
 WASMPI_DECLARE(int, Errhandler_set, (MPI_Comm, MPI_Errhandler))
 WASMPI_DECLARE(int, Type_extent, (MPI_Datatype, MPI_Aint *))
-WASMPI_DECLARE(int, Type_hindexed, (int, const int *, const MPI_Aint *, MPI_Datatype, MPI_Datatype *))
+WASMPI_DECLARE(int, Type_hindexed,
+               (int, const int *, const MPI_Aint *, MPI_Datatype, MPI_Datatype *))
 WASMPI_DECLARE(int, Type_hvector, (int, int, MPI_Aint, MPI_Datatype, MPI_Datatype *))
 WASMPI_DECLARE(int, Type_lb, (MPI_Datatype, MPI_Aint *))
-WASMPI_DECLARE(int, Type_struct, (int, const int *, const MPI_Aint *, const MPI_Datatype *, MPI_Datatype *))
+WASMPI_DECLARE(int, Type_struct,
+               (int, const int *, const MPI_Aint *, const MPI_Datatype *, MPI_Datatype *))
 WASMPI_DECLARE(int, Type_ub, (MPI_Datatype, MPI_Aint *))
 
 __END_DECLS

@@ -6,11 +6,24 @@
 
 __BEGIN_DECLS
 
-typedef struct { int depth; } omp_lock_t;
-typedef struct { int depth; } omp_nest_lock_t;
-typedef enum omp_sched_t { omp_sched_static = 1, omp_sched_dynamic, omp_sched_guided, omp_sched_auto } omp_sched_t;
+typedef struct {
+    int depth;
+} omp_lock_t;
+typedef struct {
+    int depth;
+} omp_nest_lock_t;
+typedef enum omp_sched_t {
+    omp_sched_static = 1,
+    omp_sched_dynamic,
+    omp_sched_guided,
+    omp_sched_auto
+} omp_sched_t;
 typedef enum omp_proc_bind_t {
-    omp_proc_bind_false, omp_proc_bind_true, omp_proc_bind_master, omp_proc_bind_close, omp_proc_bind_spread
+    omp_proc_bind_false,
+    omp_proc_bind_true,
+    omp_proc_bind_master,
+    omp_proc_bind_close,
+    omp_proc_bind_spread
 } omp_proc_bind_t;
 
 int omp_get_thread_num(void);

@@ -48,8 +48,10 @@ int main(void) {
 
     static void *volatile kept;
     volatile size_t huge = SIZE_MAX;
-    CHECK(!(kept = malloc(huge)) && !(kept = malloc(huge - 3 * PAGE_BYTES)) && !(kept = calloc(huge / 2, 4)));
-    CHECK(!(kept = realloc(slots[0].bytes, huge - 3 * PAGE_BYTES)) && !(kept = aligned_alloc(64, huge - 63)));
+    CHECK(!(kept = malloc(huge)) && !(kept = malloc(huge - 3 * PAGE_BYTES)) &&
+          !(kept = calloc(huge / 2, 4)));
+    CHECK(!(kept = realloc(slots[0].bytes, huge - 3 * PAGE_BYTES)) &&
+          !(kept = aligned_alloc(64, huge - 63)));
     CHECK(is_filled(slots[0].bytes, slots[0].count, slots[0].fill));
     CHECK(posix_memalign((void **)&kept, 24, 1) == EINVAL);
 

@@ -25,10 +25,12 @@ static void check_regions(void) {
     int hidden = 1, copied = 2, visits = 0;
     long double total = 0;
     own = 3;
-#pragma omp parallel num_threads(4) private(hidden) firstprivate(copied) copyin(own) proc_bind(close)
+#pragma omp parallel num_threads(4) private(hidden) firstprivate(copied) copyin(own)               \
+    proc_bind(close)
     {
         hidden = copied++ + own;
-        CHECK(hidden == 5 && omp_get_num_threads() == 1 && omp_get_thread_num() == 0 && omp_get_level() == 1);
+        CHECK(hidden == 5 && omp_get_num_threads() == 1 && omp_get_thread_num() == 0 &&
+              omp_get_level() == 1);
 #pragma omp single copyprivate(hidden)
         visits++;
 #pragma omp master

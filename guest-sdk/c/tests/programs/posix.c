@@ -43,7 +43,9 @@ static void check_resources(void) {
 }
 
 static int caught;
-static void note_signal(int number, siginfo_t *details, void *context) { caught += number == details->si_signo; }
+static void note_signal(int number, siginfo_t *details, void *context) {
+    caught += number == details->si_signo;
+}
 
 static void check_signals(void) {
     struct sigaction action = {.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO}, previous;

@@ -15,20 +15,24 @@ static void check_strings(void) {
             memset(end - 100, 0, 100);
             memset(text, 'a', length);
             memcpy(other, text, length + 1);
-            CHECK(strlen(text) == length && memchr(text, 0, length) == NULL && memchr(text, 0, -1) == text + length);
+            CHECK(strlen(text) == length && memchr(text, 0, length) == NULL &&
+                  memchr(text, 0, -1) == text + length);
             CHECK(strcmp(text, other) == 0 && memcmp(text, other, length + 1) == 0);
             for (int at = 0; at < length; at++) {
                 text[at] = '\xe9';
                 CHECK(memchr(text, 0xe9, length) == text + at && memchr(text, 0xe9, at) == NULL);
                 CHECK(strcmp(text, other) > 0 && strcmp(other, text) < 0);
-                CHECK(memcmp(text, other, length) > 0 && memcmp(other, text, length) < 0 && memcmp(text, other, at) == 0);
+                CHECK(memcmp(text, other, length) > 0 && memcmp(other, text, length) < 0 &&
+                      memcmp(text, other, at) == 0);
                 text[at] = 'a';
             }
         }
     }
 }
 
-static int by_first_byte(const void *left, const void *right) { return *(const char *)left - *(const char *)right; }
+static int by_first_byte(const void *left, const void *right) {
+    return *(const char *)left - *(const char *)right;
+}
 
 /* Each element is a key, then its place before the sort. */
 static void check_sort(size_t width, int count, int is_stable) {

@@ -9,7 +9,7 @@ struct rlimit {
     rlim_t rlim_cur, rlim_max;
 };
 
-#define RLIM_INFINITY ((rlim_t)-1)
+#define RLIM_INFINITY ((rlim_t) - 1)
 #define RLIMIT_CPU 0
 #define RLIMIT_FSIZE 1
 #define RLIMIT_DATA 2

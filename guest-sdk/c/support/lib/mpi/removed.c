@@ -9,7 +9,7 @@ PROFILED(int, Address, (const void *location, MPI_Aint *address)) {
     return PMPI_Get_address(location, address);
 }
 
-PROFILED(int, Errhandler_create, (MPI_Handler_function *function, MPI_Errhandler *handler)) {
+PROFILED(int, Errhandler_create, (MPI_Handler_function * function, MPI_Errhandler *handler)) {
     return PMPI_Comm_create_errhandler(function, handler);
 }
 
@@ -21,11 +21,14 @@ PROFILED(int, Errhandler_set, (MPI_Comm comm, MPI_Errhandler handler)) {
     return PMPI_Comm_set_errhandler(comm, handler);
 }
 
-PROFILED(int, Type_hindexed, (int count, const int *lengths, const MPI_Aint *offsets, MPI_Datatype element, MPI_Datatype *result)) {
+PROFILED(int, Type_hindexed,
+         (int count, const int *lengths, const MPI_Aint *offsets, MPI_Datatype element,
+          MPI_Datatype *result)) {
     return PMPI_Type_create_hindexed(count, lengths, offsets, element, result);
 }
 
-PROFILED(int, Type_hvector, (int count, int length, MPI_Aint stride, MPI_Datatype element, MPI_Datatype *result)) {
+PROFILED(int, Type_hvector,
+         (int count, int length, MPI_Aint stride, MPI_Datatype element, MPI_Datatype *result)) {
     return PMPI_Type_create_hvector(count, length, stride, element, result);
 }
 
@@ -59,8 +62,11 @@ static int resize_to_markers(Bound lower, Bound upper, MPI_Datatype *type) {
     return error;
 }
 
-PROFILED(int, Type_struct, (int count, const int *lengths, const MPI_Aint *offsets, const MPI_Datatype *types, MPI_Datatype *result)) {
-    if (count <= 0 || !lengths || !offsets || !types) return PMPI_Type_create_struct(count, lengths, offsets, types, result);
+PROFILED(int, Type_struct,
+         (int count, const int *lengths, const MPI_Aint *offsets, const MPI_Datatype *types,
+          MPI_Datatype *result)) {
+    if (count <= 0 || !lengths || !offsets || !types)
+        return PMPI_Type_create_struct(count, lengths, offsets, types, result);
     int *kept_lengths = calloc(count, sizeof *kept_lengths);
     MPI_Aint *kept_offsets = calloc(count, sizeof *kept_offsets);
     MPI_Datatype *kept_types = calloc(count, sizeof *kept_types);
@@ -69,9 +75,11 @@ PROFILED(int, Type_struct, (int count, const int *lengths, const MPI_Aint *offse
     if (kept_lengths && kept_offsets && kept_types) {
         for (int i = 0; i < count; i++) {
             if (types[i] == MPI_LB) {
-                if (lengths[i] > 0 && (!lower.marked || offsets[i] < lower.offset)) lower = (Bound){true, offsets[i]};
+                if (lengths[i] > 0 && (!lower.marked || offsets[i] < lower.offset))
+                    lower = (Bound){true, offsets[i]};
             } else if (types[i] == MPI_UB) {
-                if (lengths[i] > 0 && (!upper.marked || offsets[i] > upper.offset)) upper = (Bound){true, offsets[i]};
+                if (lengths[i] > 0 && (!upper.marked || offsets[i] > upper.offset))
+                    upper = (Bound){true, offsets[i]};
             } else {
                 kept_lengths[kept] = lengths[i];
                 kept_offsets[kept] = offsets[i];
@@ -85,5 +93,7 @@ PROFILED(int, Type_struct, (int count, const int *lengths, const MPI_Aint *offse
     free(kept_lengths);
     free(kept_offsets);
     free(kept_types);
-    return error == MPI_SUCCESS && (lower.marked || upper.marked) ? resize_to_markers(lower, upper, result) : error;
+    return error == MPI_SUCCESS && (lower.marked || upper.marked)
+               ? resize_to_markers(lower, upper, result)
+               : error;
 }

@@ -7,6 +7,4 @@ __attribute__((export_name("mpi_alloc"))) void *__wasmpi_alloc(size_t size, size
     return posix_memalign(&block, alignment, size) == 0 ? block : NULL;
 }
 
-__attribute__((export_name("mpi_free"))) void __wasmpi_free(void *block) {
-    free(block);
-}
+__attribute__((export_name("mpi_free"))) void __wasmpi_free(void *block) { free(block); }

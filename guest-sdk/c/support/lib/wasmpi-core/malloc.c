@@ -48,7 +48,9 @@ extern char __heap_base, __heap_end;
 static size_t size_of(const Chunk *chunk) { return chunk->header & -ALIGNMENT; }
 static Chunk *at(Chunk *chunk, size_t offset) { return (Chunk *)((uintptr_t)chunk + offset); }
 static Chunk *chunk_of(void *block) { return (Chunk *)((uintptr_t)block - HEADER_BYTES); }
-static size_t chunk_size_for(size_t bytes) { return (bytes + HEADER_BYTES + ALIGNMENT - 1) & -ALIGNMENT; }
+static size_t chunk_size_for(size_t bytes) {
+    return (bytes + HEADER_BYTES + ALIGNMENT - 1) & -ALIGNMENT;
+}
 
 static unsigned bin_of(size_t size) {
     size_t units = size / ALIGNMENT;
@@ -159,11 +161,13 @@ static bool add_pages(size_t pages) {
 }
 
 static bool make_room_at_top(size_t size) {
-    if (!top && &__heap_base < &__heap_end) start_region((uintptr_t)&__heap_base, (uintptr_t)&__heap_end);
+    if (!top && &__heap_base < &__heap_end)
+        start_region((uintptr_t)&__heap_base, (uintptr_t)&__heap_end);
     while (limit - top < size) {
         size_t needed = (size - (limit - top) - 1) / PAGE_BYTES + 1;
         /* Growing is a system call on the host, so take some spare pages while there are any. */
-        if (!add_pages(needed + __builtin_wasm_memory_size(0) / 32) && !add_pages(needed)) return false;
+        if (!add_pages(needed + __builtin_wasm_memory_size(0) / 32) && !add_pages(needed))
+            return false;
     }
     return true;
 }
@@ -210,7 +214,8 @@ __attribute__((cold, noinline)) static void refuse_block(void) {
 static inline void deallocate(void *block) {
     if (!block) return;
     Chunk *chunk = chunk_of(block);
-    if (chunk->header & RELEASED || (uintptr_t)block % ALIGNMENT || (char *)block < &__heap_base) refuse_block();
+    if (chunk->header & RELEASED || (uintptr_t)block % ALIGNMENT || (char *)block < &__heap_base)
+        refuse_block();
     chunk->header |= RELEASED;
     if (size_of(chunk) > QUICK_LIMIT_BYTES) return release(chunk);
     Chunk **list = &quick_lists[size_of(chunk) / ALIGNMENT];
@@ -259,9 +264,15 @@ static size_t saturating_product(size_t count, size_t bytes) {
 
 REPLACEABLE void *malloc(size_t bytes) { return allocate(bytes); }
 REPLACEABLE void free(void *block) { deallocate(block); }
-REPLACEABLE size_t malloc_usable_size(void *block) { return block ? size_of(chunk_of(block)) - HEADER_BYTES : 0; }
-REPLACEABLE void *aligned_alloc(size_t alignment, size_t bytes) { return allocate_aligned(alignment, bytes); }
-REPLACEABLE void *memalign(size_t alignment, size_t bytes) { return aligned_alloc(alignment, bytes); }
+REPLACEABLE size_t malloc_usable_size(void *block) {
+    return block ? size_of(chunk_of(block)) - HEADER_BYTES : 0;
+}
+REPLACEABLE void *aligned_alloc(size_t alignment, size_t bytes) {
+    return allocate_aligned(alignment, bytes);
+}
+REPLACEABLE void *memalign(size_t alignment, size_t bytes) {
+    return aligned_alloc(alignment, bytes);
+}
 REPLACEABLE void *valloc(size_t bytes) { return aligned_alloc(PAGE_BYTES, bytes); }
 
 REPLACEABLE int posix_memalign(void **result, size_t alignment, size_t bytes) {
@@ -286,7 +297,8 @@ REPLACEABLE void *calloc(size_t count, size_t element_bytes) {
 REPLACEABLE void *realloc(void *block, size_t bytes) {
     if (!block) return allocate(bytes);
     Chunk *chunk = chunk_of(block);
-    if (bytes <= LARGEST_REQUEST_BYTES && resize_in_place(chunk, chunk_size_for(bytes))) return block;
+    if (bytes <= LARGEST_REQUEST_BYTES && resize_in_place(chunk, chunk_size_for(bytes)))
+        return block;
     void *moved = allocate(bytes);
     if (!moved) return NULL;
     __builtin_memcpy(moved, block, size_of(chunk) - HEADER_BYTES);

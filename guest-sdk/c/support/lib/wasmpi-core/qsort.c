@@ -15,10 +15,12 @@ typedef struct {
 } Sort;
 
 static inline int is_after(const Sort *sort, const void *left, const void *right) {
-    return (sort->compare ? sort->compare(left, right) : sort->compare_with(left, right, sort->context)) > 0;
+    return (sort->compare ? sort->compare(left, right)
+                          : sort->compare_with(left, right, sort->context)) > 0;
 }
 
-__attribute__((always_inline)) static inline void merge(const Sort *sort, char *out, char *right, char *end, size_t width) {
+__attribute__((always_inline)) static inline void merge(const Sort *sort, char *out, char *right,
+                                                        char *end, size_t width) {
     char *left = sort->spare, *left_end = left + (right - out);
     __builtin_memcpy(left, out, left_end - left);
     /* The outcome of a comparison is unpredictable, so nothing branches on it. */
@@ -56,7 +58,8 @@ static void sift_down(const Sort *sort, char *base, size_t parent, size_t count)
     size_t width = sort->width;
     while (parent < count / 2) {
         size_t child = 2 * parent + 1;
-        if (child + 1 < count && is_after(sort, base + (child + 1) * width, base + child * width)) child++;
+        if (child + 1 < count && is_after(sort, base + (child + 1) * width, base + child * width))
+            child++;
         if (!is_after(sort, base + child * width, base + parent * width)) return;
         swap(base + child * width, base + parent * width, width);
         parent = child;
@@ -79,10 +82,12 @@ static void run(Sort sort, void *base, size_t count) {
     free(sort.spare);
 }
 
-REPLACEABLE void qsort(void *base, size_t count, size_t width, int (*compare)(const void *, const void *)) {
+REPLACEABLE void qsort(void *base, size_t count, size_t width,
+                       int (*compare)(const void *, const void *)) {
     run((Sort){.width = width, .compare = compare}, base, count);
 }
 
-REPLACEABLE void qsort_r(void *base, size_t count, size_t width, int (*compare)(const void *, const void *, void *), void *context) {
+REPLACEABLE void qsort_r(void *base, size_t count, size_t width,
+                         int (*compare)(const void *, const void *, void *), void *context) {
     run((Sort){.width = width, .compare_with = compare, .context = context}, base, count);
 }

@@ -8,7 +8,9 @@
 enum { STRIDE = sizeof(v128_t), PAGE_BYTES = 65536 };
 
 /* Memory ends on a page, so a load that stays in its page cannot trap. */
-static int can_load(const void *address) { return (uintptr_t)address % PAGE_BYTES <= PAGE_BYTES - STRIDE; }
+static int can_load(const void *address) {
+    return (uintptr_t)address % PAGE_BYTES <= PAGE_BYTES - STRIDE;
+}
 
 static unsigned differences(const void *left, const void *right) {
     return wasm_i8x16_bitmask(wasm_i8x16_ne(wasm_v128_load(left), wasm_v128_load(right)));

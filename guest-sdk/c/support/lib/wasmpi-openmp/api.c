@@ -23,8 +23,12 @@ REPLACEABLE int omp_get_cancellation(void) { return 0; }
 static omp_sched_t schedule = omp_sched_static;
 static int chunk_size;
 
-REPLACEABLE void omp_get_schedule(omp_sched_t *kind, int *size) { *kind = schedule, *size = chunk_size; }
-REPLACEABLE void omp_set_schedule(omp_sched_t kind, int size) { schedule = kind, chunk_size = size; }
+REPLACEABLE void omp_get_schedule(omp_sched_t *kind, int *size) {
+    *kind = schedule, *size = chunk_size;
+}
+REPLACEABLE void omp_set_schedule(omp_sched_t kind, int size) {
+    schedule = kind, chunk_size = size;
+}
 
 static int is_enclosing(int level) { return level >= 0 && level <= __wasmpi_openmp_level; }
 

@@ -15,7 +15,8 @@ static struct {
         *has_last = 1;                                                                             \
         *stride = *last - *first + 1;                                                              \
     }                                                                                              \
-    void __kmpc_dispatch_init_##suffix(CALLER, int32_t, Index first, Index last, Step step, Step) { \
+    void __kmpc_dispatch_init_##suffix(CALLER, int32_t, Index first, Index last, Step step,        \
+                                       Step) {                                                     \
         dispatched = (typeof(dispatched)){true, first, last, step};                                \
     }                                                                                              \
     int32_t __kmpc_dispatch_next_##suffix(CALLER, int32_t *has_last, Index *first, Index *last,    \

@@ -11,7 +11,7 @@ enum { MOST_VARIABLES = 128 };
 
 /* A region is a function of its variables, and WebAssembly wants it called with exactly that many.
  * CASES_n makes n cases, each with one argument more than the case before. */
-#define CASE(count, ...) \
+#define CASE(count, ...)                                                                           \
     case count: return ((void (*)())region)(__VA_ARGS__);
 #define MORE_1(first) , variables[first]
 #define MORE_2(first) MORE_1(first) MORE_1(first + 1)
@@ -34,7 +34,8 @@ static void run_region(void *region, int32_t count, va_list list) {
     void *variables[MOST_VARIABLES];
     for (int i = 0; i < count && i < MOST_VARIABLES; i++) variables[i] = va_arg(list, void *);
     switch (count) { CASES_128(0, &thread, &thread) }
-    fprintf(stderr, "an OpenMP region uses %d outer variables, and the limit is %d\n", count, MOST_VARIABLES - 1);
+    fprintf(stderr, "an OpenMP region uses %d outer variables, and the limit is %d\n", count,
+            MOST_VARIABLES - 1);
     abort();
 }
 

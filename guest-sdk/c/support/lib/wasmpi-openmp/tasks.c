@@ -25,7 +25,8 @@ typedef struct {
 
 static Record *record_of(Task *task) { return (Record *)task - 1; }
 
-Task *__kmpc_omp_task_alloc(CALLER, int32_t flags, size_t task_bytes, size_t shared_bytes, Routine *run) {
+Task *__kmpc_omp_task_alloc(CALLER, int32_t flags, size_t task_bytes, size_t shared_bytes,
+                            Routine *run) {
     task_bytes = __builtin_align_up(task_bytes, ALIGNMENT);
     Record *record = aligned_alloc(ALIGNMENT, sizeof *record + task_bytes + shared_bytes);
     if (!record) {
@@ -57,11 +58,13 @@ static int32_t run_now(Task *task) {
 }
 
 int32_t __kmpc_omp_task(CALLER, Task *task) { return run_now(task); }
-int32_t __kmpc_omp_task_with_deps(CALLER, Task *task, int32_t, void *, int32_t, void *) { return run_now(task); }
+int32_t __kmpc_omp_task_with_deps(CALLER, Task *task, int32_t, void *, int32_t, void *) {
+    return run_now(task);
+}
 
 /* The task holds the bounds of the whole loop. Its "last iteration" flag follows them and the step. */
-void __kmpc_taskloop(CALLER, Task *task, int32_t, uint64_t *, uint64_t *last, int64_t, int32_t, int32_t, uint64_t,
-                     void (*prepare)(Task *, Task *, int32_t)) {
+void __kmpc_taskloop(CALLER, Task *task, int32_t, uint64_t *, uint64_t *last, int64_t, int32_t,
+                     int32_t, uint64_t, void (*prepare)(Task *, Task *, int32_t)) {
     if (prepare) *(int32_t *)(last + 2) = 1;
     run_now(task);
 }

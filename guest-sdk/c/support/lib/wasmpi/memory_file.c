@@ -30,7 +30,8 @@ static ssize_t write_bytes(void *cookie, const char *buffer, size_t count) {
         file->bytes = larger;
         file->capacity = end + end / 2;
     }
-    if (file->position > file->length) memset(file->bytes + file->length, 0, file->position - file->length);
+    if (file->position > file->length)
+        memset(file->bytes + file->length, 0, file->position - file->length);
     memcpy(file->bytes + file->position, buffer, count);
     file->position = end;
     if (file->length < end) file->length = end;
@@ -53,7 +54,10 @@ static int discard(void *cookie) {
 
 FILE *__wasmpi_open_memory_file(void) {
     MemoryFile *file = calloc(1, sizeof *file);
-    FILE *stream = file ? fopencookie(file, "w+", (cookie_io_functions_t){read_bytes, write_bytes, seek, discard}) : NULL;
+    FILE *stream =
+        file ? fopencookie(file, "w+",
+                           (cookie_io_functions_t){read_bytes, write_bytes, seek, discard})
+             : NULL;
     if (!stream) free(file);
     return stream;
 }

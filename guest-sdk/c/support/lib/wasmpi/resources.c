@@ -22,7 +22,8 @@ REPLACEABLE int getrusage(int who, struct rusage *usage) {
 
 REPLACEABLE int getrlimit(int resource, struct rlimit *limit) {
     if (resource < RLIMIT_CPU || resource > RLIMIT_AS) return errno = EINVAL, -1;
-    limit->rlim_cur = limit->rlim_max = resource == RLIMIT_STACK ? (rlim_t)(&__stack_high - &__stack_low) : RLIM_INFINITY;
+    limit->rlim_cur = limit->rlim_max =
+        resource == RLIMIT_STACK ? (rlim_t)(&__stack_high - &__stack_low) : RLIM_INFINITY;
     return 0;
 }
 
