@@ -1,0 +1,44 @@
+//! MPI's semantics as a state machine: no I/O, clock, threads or unsafe code.
+//!
+//! A job's ranks are divided among [`Shard`]s. A driver runs the guests, hands each MPI call to the
+//! caller's shard and acts on the [`Step`] that comes back. Shards share nothing. They exchange
+//! [`Frame`]s and reach guest memory through the driver's [`Host`].
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod budget;
+mod buffer;
+mod calls;
+mod collective;
+mod config;
+mod datatype;
+mod describe;
+mod dispatch;
+mod error;
+mod forms;
+mod handles;
+mod host;
+mod objects;
+mod process;
+mod protocol;
+mod reduce;
+mod request;
+mod shard;
+mod state;
+mod task;
+
+/// The constants of the standard ABI, without their `MPI_` prefix.
+pub mod mpi {
+    include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+}
+
+pub use config::{Config, Limits, Placement, Tuning};
+pub use describe::describe_call;
+pub use dispatch::may_suspend;
+pub use error::Failure;
+pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target};
+pub use process::{Lifecycle, Traffic};
+pub use protocol::Frame;
+pub use shard::{MAX_ARGUMENTS, Shard, Step};
+pub use task::Service;

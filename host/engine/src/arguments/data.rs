@@ -1,0 +1,144 @@
+//! The arguments that together describe buffers.
+//!
+//! They are checked when a body asks, because some matter only at a collective's root.
+
+use super::Arg;
+use crate::buffer::{Blocks, Buffer, Misfit};
+use crate::datatype::Datatype;
+use crate::error::{Error, Result};
+use crate::mpi;
+use crate::state::Rank;
+
+impl Arg {
+    /// `count` elements that lie `offset` bytes past where the argument points.
+    #[inline]
+    pub fn elements(
+        self,
+        r: &Rank,
+        offset: i128,
+        count: u64,
+        datatype: &Datatype,
+    ) -> Result<Buffer> {
+        let base = i128::from(self.address()) + offset;
+        match Buffer::within(r.id, base, count, datatype, 0..r.memory_bytes()) {
+            Ok(buffer) if self.address() > mpi::IN_PLACE as u32 || buffer.bytes == 0 => Ok(buffer),
+            Ok(buffer) if self.is(mpi::BOTTOM) && offset + i128::from(datatype.data.start) != 0 => {
+                Ok(buffer)
+            }
+            other => Err(self.misfit(r, count, other.err())),
+        }
+    }
+
+    #[cold]
+    fn misfit(self, r: &Rank, count: u64, misfit: Option<Misfit>) -> Error {
+        match misfit {
+            Some(Misfit::TooLong) => self.invalid_pointer(
+                mpi::ERR_COUNT,
+                format_args!("{count} elements are 4 GiB or more"),
+            ),
+            Some(Misfit::Outside(span)) => {
+                let (start, end, size) = (span.start, span.end, r.memory_bytes());
+                let why = format!(
+                    "{count} elements reach from {start} to {end}, and the program has {size} bytes of memory"
+                );
+                self.invalid_pointer(mpi::ERR_BUFFER, why)
+            }
+            None if self.is(mpi::IN_PLACE) => {
+                self.invalid_pointer(mpi::ERR_BUFFER, "MPI_IN_PLACE is not allowed here")
+            }
+            None => self.invalid_pointer(mpi::ERR_BUFFER, "the buffer is NULL"),
+        }
+    }
+}
+
+/// A pointer, a count and a datatype.
+#[derive(Clone, Copy)]
+pub struct Data {
+    pub start: Arg,
+    pub count: Arg,
+    pub datatype: Arg,
+}
+
+impl Data {
+    pub fn is_in_place(self) -> bool {
+        self.start.is(mpi::IN_PLACE)
+    }
+
+    /// The same elements somewhere else.
+    pub fn at(self, start: Arg) -> Self {
+        Self { start, ..self }
+    }
+
+    #[inline]
+    pub fn count(self) -> Result<u64> {
+        self.count.not_negative(mpi::ERR_COUNT)
+    }
+
+    #[inline]
+    pub fn buffer(self, r: &Rank) -> Result<Buffer> {
+        self.start.elements(r, 0, self.count()?, self.datatype.committed(r)?)
+    }
+
+    /// One such buffer after another, for each of `peers`.
+    pub fn blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
+        let (first, count, datatype) =
+            (self.buffer(r)?, self.count()?, self.datatype.committed(r)?);
+        if first.bytes == 0 || peers == 0 {
+            return Ok(Blocks::same(first));
+        }
+        let stride = i128::from(count) * i128::from(datatype.extent());
+        let block = |peer: u32| self.start.elements(r, stride * i128::from(peer), count, datatype);
+        // The blocks between two that fit also fit, except among absolute addresses, which can wrap.
+        if self.start.is(mpi::BOTTOM) || stride < 0 {
+            return (0..peers).map(block).collect::<Result<_>>().map(Blocks::Listed);
+        }
+        block(peers - 1).map(|_| Blocks::Regular { first, stride: stride as u32 })
+    }
+}
+
+/// A pointer, with a count and a displacement for each peer.
+#[derive(Clone, Copy)]
+pub struct Varied {
+    pub start: Arg,
+    pub counts: Arg,
+    pub displacements: Arg,
+    pub datatypes: Arg,
+    /// Whether each peer has its own datatype, in which case displacements count bytes.
+    pub typed_each: bool,
+}
+
+impl Varied {
+    pub fn blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
+        let counts =
+            self.counts.array_of(r, peers.into(), |count| count.not_negative(mpi::ERR_COUNT))?;
+        let displacements = self.displacements.array(r, peers.into())?;
+        let handles =
+            if self.typed_each { self.datatypes.array(r, peers.into())? } else { Vec::new() };
+        let block = |(peer, (count, displacement)): (usize, (u64, i64))| {
+            if self.typed_each && count == 0 {
+                return Ok(Buffer { rank: r.id, ..Buffer::default() });
+            }
+            let datatype = handles
+                .get(peer)
+                .map_or(self.datatypes, |&handle| self.datatypes.with(handle))
+                .committed(r)?;
+            let unit = if self.typed_each { 1 } else { datatype.extent() };
+            self.start.elements(r, i128::from(displacement) * i128::from(unit), count, datatype)
+        };
+        counts
+            .into_iter()
+            .zip(displacements)
+            .enumerate()
+            .map(block)
+            .collect::<Result<_>>()
+            .map(Blocks::Listed)
+    }
+}
+
+impl Rank<'_> {
+    /// A buffer's bytes in host memory, if the budget has room for them and for a copy.
+    pub fn snapshot(&mut self, buffer: &Buffer) -> Result<Vec<u8>> {
+        self.state.budget.charge(2 * u64::from(buffer.bytes))?;
+        Ok(buffer.to_vec(self.host()))
+    }
+}

@@ -1,0 +1,321 @@
+//! Numbers, arrays, strings and statuses behind a guest's pointers.
+
+use super::{Arg, Decode};
+use crate::config::Limits;
+use crate::error::{Error, Result};
+use crate::mpi;
+use crate::request::Status;
+use crate::state::Rank;
+use smallvec::SmallVec;
+
+const STATUS_BYTES: u32 = 32;
+const STATUS_ERROR_OFFSET: u32 = 8;
+const STATUS_COUNT_OFFSET: u32 = 12;
+const STATUS_CANCELLED_OFFSET: u32 = 20;
+
+impl Rank<'_> {
+    #[inline]
+    pub fn memory_bytes(&self) -> u64 {
+        self.state.host.memory_bytes(self.id)
+    }
+
+    #[inline]
+    pub fn holds_bytes(&self, address: u32, bytes: u64) -> bool {
+        u64::from(address).saturating_add(bytes) <= self.memory_bytes()
+    }
+
+    /// The range must have been checked.
+    #[inline]
+    pub fn read<const BYTES: usize>(&self, address: u32) -> [u8; BYTES] {
+        let mut bytes = [0; BYTES];
+        self.state.host.read(self.id, address, &mut bytes);
+        bytes
+    }
+
+    /// The range must have been checked.
+    #[inline]
+    pub fn write(&mut self, address: u32, bytes: &[u8]) {
+        self.state.host.write(self.id, address, bytes);
+    }
+}
+
+/// A checked pointer to numbers.
+#[derive(Clone, Copy)]
+pub struct Out {
+    address: u32,
+    wide: bool,
+}
+
+impl Decode for Out {
+    #[inline]
+    fn decode(r: &Rank, arg: Arg) -> Result<Self> {
+        arg.numbers(r, 1)
+    }
+}
+
+impl Out {
+    /// An `int` in memory that was checked otherwise.
+    pub fn int_at(address: u32) -> Self {
+        Self { address, wide: false }
+    }
+
+    #[inline]
+    fn width(self) -> usize {
+        if self.wide { 8 } else { 4 }
+    }
+
+    /// The index must be below the length that was checked.
+    #[inline]
+    pub fn at(self, index: usize) -> Self {
+        Self { address: self.address + (index * self.width()) as u32, ..self }
+    }
+
+    #[inline]
+    pub fn get(self, r: &Rank) -> i64 {
+        if self.wide {
+            i64::from_le_bytes(r.read(self.address))
+        } else {
+            i32::from_le_bytes(r.read(self.address)).into()
+        }
+    }
+
+    /// Stores the value's low bits, as suits handles and addresses.
+    #[inline]
+    pub fn set(self, r: &mut Rank, value: impl Into<i64>) {
+        r.write(self.address, &value.into().to_le_bytes()[..self.width()]);
+    }
+
+    /// Stores `MPI_UNDEFINED` if there is no value, or no room for it.
+    pub fn set_or_undefined(self, r: &mut Rank, value: Option<impl TryInto<i64>>) {
+        let value = value.and_then(|value| value.try_into().ok());
+        let value = value.filter(|&value| self.wide || i32::try_from(value).is_ok());
+        self.set(r, value.unwrap_or(mpi::UNDEFINED.into()));
+    }
+
+    pub fn set_all(self, r: &mut Rank, values: impl IntoIterator<Item = impl Into<i64>>) {
+        let mut bytes = SmallVec::<[u8; 256]>::new();
+        for value in values {
+            bytes.extend_from_slice(&value.into().to_le_bytes()[..self.width()]);
+        }
+        if !bytes.is_empty() {
+            r.write(self.address, &bytes);
+        }
+    }
+}
+
+impl Arg {
+    /// Checks that the argument points to that many bytes.
+    #[inline]
+    pub fn bytes(self, r: &Rank, bytes: u64, class: i32) -> Result<u32> {
+        match self.address() {
+            _ if bytes == 0 => Ok(0),
+            0 => Err(self.invalid_pointer(class, "the pointer is NULL")),
+            address if r.holds_bytes(address, bytes) => Ok(address),
+            _ => Err(self.invalid_pointer(
+                class,
+                format_args!("{bytes} bytes from there lie outside the program's memory"),
+            )),
+        }
+    }
+
+    /// Checks that the argument points to that many numbers.
+    #[inline]
+    pub fn numbers(self, r: &Rank, length: u64) -> Result<Out> {
+        let address =
+            self.bytes(r, length.saturating_mul(if self.wide { 8 } else { 4 }), mpi::ERR_ARG)?;
+        if length > Limits::ARRAY_LENGTH as u64 {
+            return Err(Error::limit(format!(
+                "{} has more than {} elements",
+                self.name,
+                Limits::ARRAY_LENGTH
+            )));
+        }
+        Ok(Out { address, wide: self.wide })
+    }
+
+    /// Copies an array out of the guest, so that it cannot change between check and use.
+    pub fn array(self, r: &Rank, length: u64) -> Result<Vec<i64>> {
+        let start = self.numbers(r, length)?;
+        r.state.budget.charge(16 * length)?;
+        let mut bytes = SmallVec::<[u8; 256]>::from_elem(0, length as usize * start.width());
+        r.state.host.read(r.id, start.address, &mut bytes);
+        Ok(match self.wide {
+            true => bytes.as_chunks().0.iter().map(|&number| i64::from_le_bytes(number)).collect(),
+            false => bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&number| i32::from_le_bytes(number).into())
+                .collect(),
+        })
+    }
+
+    /// Copies an array out of the guest, and checks each element under the argument's name.
+    pub fn array_of<T>(
+        self,
+        r: &Rank,
+        length: u64,
+        check: impl Fn(Arg) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.array(r, length)?.into_iter().map(|value| check(self.with(value))).collect()
+    }
+
+    /// Copies an array of handles out of the guest.
+    #[inline]
+    pub fn handles(self, r: &Rank, length: u64) -> Result<(Out, SmallVec<[i32; 16]>)> {
+        let start = self.numbers(r, length)?;
+        let mut handles = SmallVec::from_elem(0_i32, length as usize);
+        r.state.host.read(r.id, start.address, bytemuck::cast_slice_mut(&mut handles));
+        handles.iter_mut().for_each(|handle| *handle = i32::from_le(*handle));
+        Ok((start, handles))
+    }
+
+    pub fn set_array(
+        self,
+        r: &mut Rank,
+        values: impl ExactSizeIterator<Item = impl Into<i64>>,
+    ) -> Result {
+        self.numbers(r, values.len() as u64)?.set_all(r, values);
+        Ok(())
+    }
+
+    /// A C string, or its first `limit` bytes.
+    pub fn string_start(self, r: &Rank, limit: i32) -> Result<Vec<u8>> {
+        let address = self.bytes(r, 1, mpi::ERR_ARG)?;
+        let mut bytes = vec![0; (limit as u64).min(r.memory_bytes() - u64::from(address)) as usize];
+        r.state.host.read(r.id, address, &mut bytes);
+        match bytes.iter().position(|&byte| byte == 0) {
+            Some(end) => bytes.truncate(end),
+            None if bytes.len() < limit as usize => {
+                return Err(self.invalid_pointer(mpi::ERR_ARG, "the string has no end"));
+            }
+            None => {}
+        }
+        bytes.shrink_to_fit();
+        Ok(bytes)
+    }
+
+    /// A C string that fits in `room` bytes with its terminator. A longer one is an error.
+    pub fn string(self, r: &Rank, room: i32, class: i32) -> Result<Vec<u8>> {
+        let bytes = self.string_start(r, room)?;
+        if bytes.len() == room as usize {
+            return Err(self.invalid_pointer(
+                class,
+                format_args!("the string is longer than {} bytes", room - 1),
+            ));
+        }
+        Ok(bytes)
+    }
+
+    /// Stores as much of the text as fits in `room` bytes with a terminator, and gives that length.
+    pub fn set_string(self, r: &mut Rank, text: &[u8], room: i32) -> Result<i32> {
+        let Some(limit) = usize::try_from(room).ok().and_then(|room| room.checked_sub(1)) else {
+            return Ok(0);
+        };
+        let text = &text[..text.len().min(limit)];
+        let address = self.bytes(r, text.len() as u64 + 1, mpi::ERR_ARG)?;
+        r.write(address, &[text, &[0]].concat());
+        Ok(text.len() as i32)
+    }
+
+    /// Like [`Arg::set_string`], for a call that reports the length.
+    pub fn set_text(self, r: &mut Rank, text: &[u8], room: i32, length: Out) -> Result {
+        self.set_string(r, text, room).map(|stored| length.set(r, stored))
+    }
+
+    pub fn statuses(self, r: &Rank, length: usize) -> Result<StatusOut> {
+        match self.address() {
+            0 => Ok(StatusOut::IGNORE),
+            _ => {
+                self.bytes(r, length as u64 * u64::from(STATUS_BYTES), mpi::ERR_ARG).map(StatusOut)
+            }
+        }
+    }
+
+    /// A status that may not be `MPI_STATUS_IGNORE`.
+    pub fn status(self, r: &Rank) -> Result<StatusOut> {
+        self.bytes(r, STATUS_BYTES.into(), mpi::ERR_ARG).map(StatusOut)
+    }
+}
+
+/// A checked pointer to statuses, or `MPI_STATUS_IGNORE`.
+#[derive(Clone, Copy)]
+pub struct StatusOut(u32);
+
+impl Decode for StatusOut {
+    #[inline]
+    fn decode(r: &Rank, arg: Arg) -> Result<Self> {
+        if arg.value == 0 { Ok(Self::IGNORE) } else { arg.status(r) }
+    }
+}
+
+impl StatusOut {
+    pub const IGNORE: Self = Self(0);
+    pub const BYTES: u64 = STATUS_BYTES as u64;
+
+    /// A status in memory that was checked otherwise.
+    pub fn at_address(address: u32) -> Self {
+        Self(address)
+    }
+
+    /// The index must be below the length that was checked.
+    #[inline]
+    pub fn at(self, index: usize) -> Self {
+        if self.0 == 0 { self } else { Self(self.0 + index as u32 * STATUS_BYTES) }
+    }
+
+    /// Sets all but the error field, which MPI leaves alone in most calls.
+    #[inline]
+    pub fn set(self, r: &mut Rank, status: Status) {
+        if self.0 != 0 {
+            let mut bytes: [u8; STATUS_CANCELLED_OFFSET as usize + 4] = r.read(self.0);
+            bytes[..4].copy_from_slice(&status.source.to_le_bytes());
+            bytes[4..8].copy_from_slice(&status.tag.to_le_bytes());
+            bytes[STATUS_COUNT_OFFSET as usize..][..8].copy_from_slice(&status.bytes.to_le_bytes());
+            bytes[STATUS_CANCELLED_OFFSET as usize..]
+                .copy_from_slice(&i32::from(status.cancelled).to_le_bytes());
+            r.write(self.0, &bytes);
+        }
+    }
+
+    /// The status of a null or inactive request.
+    pub fn set_empty(self, r: &mut Rank) {
+        self.set(r, Status::EMPTY);
+        self.set_error(r, mpi::SUCCESS);
+    }
+
+    pub fn set_error(self, r: &mut Rank, code: i32) {
+        if self.0 != 0 {
+            self.error().set(r, code);
+        }
+    }
+
+    pub fn source(self) -> Out {
+        Out::int_at(self.0)
+    }
+
+    pub fn tag(self) -> Out {
+        Out::int_at(self.0 + 4)
+    }
+
+    pub fn error(self) -> Out {
+        Out::int_at(self.0 + STATUS_ERROR_OFFSET)
+    }
+
+    pub fn count(self) -> Out {
+        Out { address: self.0 + STATUS_COUNT_OFFSET, wide: true }
+    }
+
+    pub fn cancelled(self) -> Out {
+        Out::int_at(self.0 + STATUS_CANCELLED_OFFSET)
+    }
+
+    pub fn get(self, r: &Rank) -> Status {
+        Status {
+            source: self.source().get(r) as i32,
+            tag: self.tag().get(r) as i32,
+            bytes: self.count().get(r) as u64,
+            cancelled: self.cancelled().get(r) != 0,
+        }
+    }
+}

@@ -1,0 +1,371 @@
+//! Waiting for requests and testing them. All twelve calls are one procedure with three choices.
+
+use super::prelude::*;
+use super::request::query_generalized;
+use crate::dispatch::Finish;
+use crate::request::{Owner, Undo};
+use crate::task::Waiter;
+use smallvec::SmallVec;
+
+/// Reports a complete request, and frees it or makes it inactive.
+#[inline]
+fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> Result {
+    // It is gone if an array named it twice.
+    let Some(request) = r.requests.get_mut(handle) else { return Ok(()) };
+    let (found, outcome) = (request.status, request.outcome());
+    if request.is_persistent() {
+        (request.active, request.error, request.undo) = (false, None, Undo::Nothing);
+    } else {
+        r.requests.remove(handle);
+        slot.inspect(|slot| slot.set(r, mpi::REQUEST_NULL));
+    }
+    status.set(r, found);
+    outcome
+}
+
+/// `None` while the request is pending, in which case its completion wakes the rank.
+#[inline]
+pub fn try_finish(r: &mut Rank, finish: Finish) -> Option<Result> {
+    match r.requests.get_mut(finish.request) {
+        Some(request) if request.pending > 0 => {
+            request.waiter = Waiter::Call;
+            None
+        }
+        _ => Some(conclude(r, finish)),
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Want {
+    Any { index: Option<Out> },
+    Some { count: Out, indices: Out },
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Manner {
+    Wait,
+    Test,
+    /// Like `Test`, but the requests stay as they are.
+    Peek,
+}
+
+type Indices = SmallVec<[u32; 16]>;
+
+struct Completion {
+    /// Names the requests in errors.
+    argument: Arg,
+    handles: SmallVec<[i32; 16]>,
+    slots: Option<Out>,
+    want: Want,
+    manner: Manner,
+    flag: Option<Out>,
+    statuses: StatusOut,
+}
+
+impl Completion {
+    #[inline]
+    fn new(r: &Rank, count: u64, requests: Arg, want: Want, statuses: Arg) -> Result<Self> {
+        let statuses = statuses
+            .statuses(r, if matches!(want, Want::Any { .. }) { 1 } else { count as usize })?;
+        let (slots, handles) = requests.handles(r, count)?;
+        Ok(Self {
+            argument: requests,
+            handles,
+            slots: Some(slots),
+            want,
+            manner: Manner::Wait,
+            flag: None,
+            statuses,
+        })
+    }
+
+    fn testing(self, flag: Option<Out>) -> Self {
+        Self { manner: Manner::Test, flag, ..self }
+    }
+
+    fn peeking(self, flag: Option<Out>) -> Self {
+        Self { manner: Manner::Peek, flag, ..self }
+    }
+
+    /// The complete requests to report, unless too few are. Then a wait is woken when enough are.
+    #[inline]
+    fn select(&self, r: &mut Rank) -> Result<Option<Indices>> {
+        r.wait_serial = r.wait_serial.wrapping_add(1);
+        let (waiter, mut complete, mut pending) =
+            (Waiter::Counted(r.wait_serial), Indices::new(), 0);
+        for (index, &handle) in
+            (0..).zip(&self.handles).filter(|(_, handle)| **handle != mpi::REQUEST_NULL)
+        {
+            let request = self.argument.with(handle).request(r)?;
+            if request.pending > 0 {
+                pending += u32::from(std::mem::replace(&mut request.waiter, waiter) != waiter);
+            } else if request.active {
+                complete.push(index);
+                if matches!(self.want, Want::Any { .. }) {
+                    break;
+                }
+            }
+        }
+        let wants_all = matches!(self.want, Want::All);
+        r.awaited = if wants_all { pending } else { 1 };
+        Ok((pending == 0 || !wants_all && !complete.is_empty()).then_some(complete))
+    }
+
+    fn first_generalized(&self, r: &Rank, complete: &[u32]) -> Option<usize> {
+        let is_generalized = |&index: &u32| {
+            r.requests
+                .get(self.handles[index as usize])
+                .is_some_and(|request| request.generalized().is_some())
+        };
+        complete.iter().position(is_generalized)
+    }
+
+    #[inline]
+    fn run(self, r: &mut Rank) -> Result<Flow> {
+        let mut selected = self.select(r)?;
+        if selected.is_none() {
+            r.state.exchange_frames();
+            selected = self.select(r)?;
+        }
+        match &selected {
+            Some(complete) if self.first_generalized(r, complete).is_none() => {
+                let found_nothing = complete.is_empty() || self.manner == Manner::Peek;
+                return self
+                    .report(r, complete)
+                    .map(|()| if found_nothing { Flow::POLLED } else { Flow::DONE });
+            }
+            None if self.manner != Manner::Wait => {
+                self.report_none(r);
+                return Ok(Flow::POLLED);
+            }
+            _ => {}
+        }
+        r.later(async move |task| {
+            let mut complete = match selected {
+                Some(complete) => complete,
+                None => task.until(|r| self.select(r).transpose()).await?,
+            };
+            if let Some(first) = task.with(|r| self.first_generalized(r, &complete)) {
+                for &index in &complete[first..] {
+                    Box::pin(query_generalized(
+                        &task,
+                        self.handles[index as usize],
+                        self.manner != Manner::Peek,
+                    ))
+                    .await?;
+                }
+                // The callbacks may have freed or restarted any of the requests.
+                task.with(|r| complete.retain(|index| self.is_complete(r, *index)));
+            }
+            task.with(|r| self.report(r, &complete))
+        })
+    }
+
+    fn is_complete(&self, r: &Rank, index: u32) -> bool {
+        r.requests
+            .get(self.handles[index as usize])
+            .is_some_and(|request| request.pending == 0 && request.owner == Owner::Guest)
+    }
+
+    fn report_none(&self, r: &mut Rank) {
+        self.flag.inspect(|flag| flag.set(r, false));
+        match self.want {
+            Want::Any { index } => _ = index.inspect(|index| index.set(r, mpi::UNDEFINED)),
+            Want::Some { count, .. } => count.set(r, 0),
+            Want::All => {}
+        }
+    }
+
+    #[inline]
+    fn report_one(&self, r: &mut Rank, index: u32, status: StatusOut) -> Result {
+        let request = self.handles[index as usize];
+        if self.manner != Manner::Peek {
+            return conclude(
+                r,
+                Finish { request, slot: self.slots.map(|slots| slots.at(index as usize)), status },
+            );
+        }
+        let request = r.request(request);
+        let (found, outcome) = (request.status, request.outcome());
+        status.set(r, found);
+        outcome
+    }
+
+    #[inline]
+    fn report(&self, r: &mut Rank, complete: &[u32]) -> Result {
+        self.flag.inspect(|flag| flag.set(r, true));
+        match self.want {
+            Want::Any { index } => {
+                index.inspect(|index| index.set_or_undefined(r, complete.first().copied()));
+                match complete.first() {
+                    Some(&first) => return self.report_one(r, first, self.statuses),
+                    None => self.statuses.set_empty(r),
+                }
+            }
+            Want::Some { count, indices } => {
+                count.set_or_undefined(r, Some(complete.len()).filter(|&count| count > 0));
+                indices.set_all(r, complete.iter().copied());
+            }
+            Want::All if complete.len() < self.handles.len() => {
+                (0..self.handles.len()).for_each(|index| self.statuses.at(index).set_empty(r));
+            }
+            Want::All => {}
+        }
+        let status_of = |place: usize| {
+            self.statuses.at(if matches!(self.want, Want::All) {
+                complete[place] as usize
+            } else {
+                place
+            })
+        };
+        let mut failed: Option<Error> = None;
+        for (place, &index) in complete.iter().enumerate() {
+            let Err(error) = self.report_one(r, index, status_of(place)) else { continue };
+            let Some(code) = error.code() else { return Err(error) };
+            if failed.is_none() {
+                // The error fields are set only if there is an error, and then all of them are.
+                (0..complete.len()).for_each(|place| status_of(place).set_error(r, mpi::SUCCESS));
+                failed = Some(error.in_status(index));
+            }
+            status_of(place).set_error(r, code);
+        }
+        failed.map_or(Ok(()), Err)
+    }
+}
+
+fn some(
+    r: &Rank,
+    count: u64,
+    requests: Arg,
+    outcount: Out,
+    indices: Arg,
+    statuses: Arg,
+) -> Result<Completion> {
+    Completion::new(
+        r,
+        count,
+        requests,
+        Want::Some { count: outcount, indices: indices.numbers(r, count)? },
+        statuses,
+    )
+}
+
+#[inline]
+pub fn wait(r: &mut Rank, request: Arg, status: Arg) -> Result<Flow> {
+    let (slot, handle) = request.slot(r)?;
+    if r.requests
+        .get(handle.value as i32)
+        .is_some_and(|request| request.owner == Owner::Guest && request.special.is_none())
+    {
+        let finish =
+            Finish { request: handle.value as i32, slot: Some(slot), status: status.decode(r)? };
+        return try_finish(r, finish)
+            .map_or(Ok(Flow::Finish(finish)), |outcome| outcome.map(|()| Flow::DONE));
+    }
+    Completion::new(r, 1, request, Want::Any { index: None }, status)?.run(r)
+}
+
+pub fn test(r: &mut Rank, request: Arg, flag: Out, status: Arg) -> Result<Flow> {
+    Completion::new(r, 1, request, Want::Any { index: None }, status)?.testing(Some(flag)).run(r)
+}
+
+pub fn request_get_status(
+    r: &mut Rank,
+    request: Arg,
+    flag: Out,
+    statuses: StatusOut,
+) -> Result<Flow> {
+    let (handles, want) = ([request.value as i32][..].into(), Want::Any { index: None });
+    Completion {
+        argument: request,
+        handles,
+        slots: None,
+        want,
+        manner: Manner::Peek,
+        flag: Some(flag),
+        statuses,
+    }
+    .run(r)
+}
+
+pub fn waitall(r: &mut Rank, count: u64, requests: Arg, statuses: Arg) -> Result<Flow> {
+    Completion::new(r, count, requests, Want::All, statuses)?.run(r)
+}
+
+pub fn testall(r: &mut Rank, count: u64, requests: Arg, flag: Out, statuses: Arg) -> Result<Flow> {
+    Completion::new(r, count, requests, Want::All, statuses)?.testing(Some(flag)).run(r)
+}
+
+pub fn request_get_status_all(
+    r: &mut Rank,
+    count: u64,
+    requests: Arg,
+    flag: Out,
+    statuses: Arg,
+) -> Result<Flow> {
+    Completion::new(r, count, requests, Want::All, statuses)?.peeking(Some(flag)).run(r)
+}
+
+pub fn waitany(r: &mut Rank, count: u64, requests: Arg, index: Out, status: Arg) -> Result<Flow> {
+    Completion::new(r, count, requests, Want::Any { index: Some(index) }, status)?.run(r)
+}
+
+pub fn testany(
+    r: &mut Rank,
+    count: u64,
+    requests: Arg,
+    index: Out,
+    flag: Out,
+    status: Arg,
+) -> Result<Flow> {
+    Completion::new(r, count, requests, Want::Any { index: Some(index) }, status)?
+        .testing(Some(flag))
+        .run(r)
+}
+
+pub fn request_get_status_any(
+    r: &mut Rank,
+    count: u64,
+    requests: Arg,
+    index: Out,
+    flag: Out,
+    status: Arg,
+) -> Result<Flow> {
+    Completion::new(r, count, requests, Want::Any { index: Some(index) }, status)?
+        .peeking(Some(flag))
+        .run(r)
+}
+
+pub fn waitsome(
+    r: &mut Rank,
+    count: u64,
+    requests: Arg,
+    outcount: Out,
+    indices: Arg,
+    statuses: Arg,
+) -> Result<Flow> {
+    some(r, count, requests, outcount, indices, statuses)?.run(r)
+}
+
+pub fn testsome(
+    r: &mut Rank,
+    count: u64,
+    requests: Arg,
+    outcount: Out,
+    indices: Arg,
+    statuses: Arg,
+) -> Result<Flow> {
+    some(r, count, requests, outcount, indices, statuses)?.testing(None).run(r)
+}
+
+pub fn request_get_status_some(
+    r: &mut Rank,
+    count: u64,
+    requests: Arg,
+    outcount: Out,
+    indices: Arg,
+    statuses: Arg,
+) -> Result<Flow> {
+    some(r, count, requests, outcount, indices, statuses)?.peeking(None).run(r)
+}

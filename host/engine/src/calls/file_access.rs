@@ -1,0 +1,255 @@
+//! Reading and writing files. Each rank does its own part at once, in the collective forms too.
+
+use super::prelude::*;
+use crate::collective::{Team, Topic, collective};
+use crate::datatype::external;
+use crate::dispatch::Finish;
+use crate::objects::{File, View};
+use crate::protocol::Question;
+use crate::request::Owner;
+
+const CHUNK_BYTES: u32 = 1 << 20;
+
+/// Which pointer says where an access starts.
+#[derive(Clone, Copy)]
+enum Place {
+    At(u64),
+    Individual,
+    Shared,
+    /// The shared pointer, taken in rank order.
+    Ordered,
+}
+
+pub struct FileAccess {
+    file: Rc<File>,
+    view: View,
+    place: Place,
+    writes: bool,
+    buffer: Buffer,
+    datatype: Rc<Datatype>,
+    count: u64,
+}
+
+impl FileAccess {
+    fn new(r: &Rank, file: Rc<File>, place: Place, writes: bool, data: Data) -> Result<Self> {
+        let (buffer, datatype, view) =
+            (data.buffer(r)?, data.datatype.committed(r)?.clone(), file.view.borrow().clone());
+        if matches!(place, Place::At(_) | Place::Individual) {
+            file.require_random_access()?;
+        }
+        if writes {
+            file.require_writable()?;
+        }
+        ensure!(
+            writes || !file.has(mpi::MODE_WRONLY),
+            ERR_ACCESS,
+            "the file was opened with MPI_MODE_WRONLY"
+        );
+        ensure!(
+            u64::from(buffer.bytes).is_multiple_of(view.elementary.size()),
+            ERR_IO,
+            "{} bytes are not whole elementary types of the view",
+            buffer.bytes
+        );
+        Ok(Self { file, view, place, writes, buffer, datatype, count: data.count()? })
+    }
+
+    fn elementary_types_in(&self, bytes: u32) -> u64 {
+        u64::from(bytes).checked_div(self.view.elementary.size()).unwrap_or(0)
+    }
+
+    /// Reads or writes the view's next bytes, and gives how many the file had.
+    fn move_bytes(
+        &self,
+        r: &mut Rank,
+        cursor: &mut crate::datatype::Cursor<'_>,
+        bytes: &mut [u8],
+    ) -> Result<usize> {
+        let mut moved = 0;
+        while moved < bytes.len() {
+            let (offset, length) = cursor.block((bytes.len() - moved) as u64);
+            let (block, offset) = (&mut bytes[moved..][..length as usize], offset as u64);
+            let done = self.file.with(r, |files, id| match self.writes {
+                true => files.write_at(id, offset, block).map(|()| block.len()),
+                false => files.read_at(id, offset, block),
+            })?;
+            moved += done;
+            if done < length as usize {
+                break;
+            }
+        }
+        Ok(moved)
+    }
+
+    /// Gives how many bytes of the buffer were moved.
+    fn transfer(&self, r: &mut Rank, position: i64) -> Result<u32> {
+        let mut cursor = self.view.cursor(position)?;
+        if self.view.filetype.size() == 0 {
+            return Ok(0);
+        }
+        if self.view.is_external() {
+            r.state.budget.charge(4 * u64::from(self.buffer.bytes))?;
+            let mut bytes =
+                external::encode(&self.datatype, self.count, &self.buffer.to_vec(r.host()));
+            let moved = self.move_bytes(r, &mut cursor, &mut bytes)?;
+            let native = external::decode(&self.datatype, self.count, &bytes[..moved]);
+            if !self.writes {
+                self.buffer.write(r.host(), 0, &native);
+            }
+            return Ok(native.len() as u32);
+        }
+        let (mut scratch, mut done) = (vec![0; self.buffer.bytes.min(CHUNK_BYTES) as usize], 0);
+        while done < self.buffer.bytes {
+            let chunk = &mut scratch[..(self.buffer.bytes - done).min(CHUNK_BYTES) as usize];
+            if self.writes {
+                self.buffer.read(r.host(), done, chunk);
+            }
+            let moved = self.move_bytes(r, &mut cursor, chunk)?;
+            if !self.writes {
+                self.buffer.write(r.host(), done, &chunk[..moved]);
+            }
+            done += moved as u32;
+            if moved < chunk.len() {
+                break;
+            }
+        }
+        Ok(done)
+    }
+
+    /// Takes the ranks' stretches of the shared pointer in one step.
+    async fn position_in_order(&self, team: &Team, length: u64) -> Result<i64> {
+        let lengths: Vec<u64> = team
+            .gather_words(&[length])
+            .await
+            .iter()
+            .map(|words| words.iter().sum::<u64>().min(u32::MAX.into()))
+            .collect();
+        let mut starts = vec![if team.rank == 0 {
+            self.file.ask(&team.task, Question::Add(lengths.iter().sum())).await? as u64
+        } else {
+            0
+        }];
+        lengths.iter().for_each(|length| starts.push(starts[starts.len() - 1] + length));
+        Ok(team
+            .scatter_words(|member| vec![starts[member as usize]])
+            .await
+            .first()
+            .map_or(0, |&start| start as i64))
+    }
+
+    async fn run(self, task: Task, team: Option<Team>, request: i32) -> Result {
+        let (file, length) = (&self.file, self.elementary_types_in(self.buffer.bytes));
+        let position = match (self.place, team) {
+            (_, Some(team)) => self.position_in_order(&team, length).await?,
+            (Place::At(position), _) => position as i64,
+            (Place::Individual, _) => {
+                file.position.replace(file.position.get().saturating_add(length as i64))
+            }
+            (Place::Shared | Place::Ordered, _) => file.ask(&task, Question::Add(length)).await?,
+        };
+        let is_atomic = file.atomic.get();
+        if is_atomic {
+            file.ask(&task, Question::Lock { exclusive: self.writes }).await?;
+        }
+        let moved = task.with(|r| self.transfer(r, position));
+        if is_atomic {
+            file.ask(&task, Question::Unlock).await?;
+        }
+        let moved = moved?;
+        if matches!(self.place, Place::Individual)
+            && file.position.get() == position + length as i64
+        {
+            // A read that met the end of the file leaves the pointer there.
+            file.position.set(position + self.elementary_types_in(moved) as i64);
+        }
+        task.with(|r| r.request(request).status.bytes = moved.into());
+        Ok(())
+    }
+}
+
+impl Operation for FileAccess {
+    fn handler(&self) -> Option<Rc<Handler>> {
+        Some(self.file.comm.handler.clone())
+    }
+
+    fn start(self, r: &mut Rank, request: i32) -> Result {
+        if matches!(self.place, Place::Ordered) {
+            let comm = self.file.comm.clone();
+            return collective(comm, Topic::File, move |team: Team| {
+                self.run(team.task.clone(), Some(team), request)
+            })
+            .start(r, request);
+        }
+        r.spawn(request, move |task| self.run(task, None, request));
+        Ok(())
+    }
+}
+
+fn begin(r: &mut Rank, access: FileAccess) -> Result {
+    let file = access.file.clone();
+    ensure!(file.split.get().is_none(), ERR_IO, "another split collective has not ended");
+    file.split.set(Some(crate::forms::start(r, access, Owner::Engine)?));
+    Ok(())
+}
+
+pub fn file_read_all_end(_: &mut Rank, file: Rc<File>, _: Arg, status: StatusOut) -> Result<Flow> {
+    let request = file
+        .split
+        .take()
+        .ok_or_else(|| Error::new(mpi::ERR_IO, "no split collective has begun"))?;
+    Ok(Flow::Finish(Finish { request, slot: None, status }))
+}
+
+/// Defines an access, and the first half of its split collective form if it has one.
+macro_rules! access {
+    ($name:ident($($offset:ident)?), $place:expr, writes: $writes:expr) => {
+        pub fn $name(r: &mut Rank, file: Rc<File>, $($offset: u64,)? data: Data) -> Result<FileAccess> {
+            FileAccess::new(r, file, $place, $writes, data)
+        }
+    };
+    ($name:ident($($offset:ident)?), $place:expr, writes: $writes:expr, $begin:ident) => {
+        access!($name($($offset)?), $place, writes: $writes);
+
+        pub fn $begin(r: &mut Rank, file: Rc<File>, $($offset: u64,)? data: Data) -> Result {
+            let access = $name(r, file, $($offset,)? data)?;
+            begin(r, access)
+        }
+    };
+}
+
+access!(file_read(), Place::Individual, writes: false, file_read_all_begin);
+access!(file_write(), Place::Individual, writes: true, file_write_all_begin);
+access!(file_read_at(offset), Place::At(offset), writes: false, file_read_at_all_begin);
+access!(file_write_at(offset), Place::At(offset), writes: true, file_write_at_all_begin);
+access!(read_ordered(), Place::Ordered, writes: false, file_read_ordered_begin);
+access!(write_ordered(), Place::Ordered, writes: true, file_write_ordered_begin);
+access!(file_read_shared(), Place::Shared, writes: false);
+access!(file_write_shared(), Place::Shared, writes: true);
+
+pub fn file_read_ordered(
+    r: &mut Rank,
+    file: Rc<File>,
+    data: Data,
+    status: StatusOut,
+) -> Result<Flow> {
+    read_ordered(r, file, data)?.run_blocking(r, status)
+}
+
+pub fn file_write_ordered(
+    r: &mut Rank,
+    file: Rc<File>,
+    data: Data,
+    status: StatusOut,
+) -> Result<Flow> {
+    write_ordered(r, file, data)?.run_blocking(r, status)
+}
+
+pub use {
+    file_read as file_read_all, file_read_at as file_read_at_all, file_write as file_write_all,
+    file_write_at as file_write_at_all,
+};
+pub use {file_read_all_end as file_read_at_all_end, file_read_all_end as file_read_ordered_end};
+pub use {
+    file_read_all_end as file_write_all_end, file_read_all_end as file_write_at_all_end,
+    file_read_all_end as file_write_ordered_end,
+};

@@ -1,0 +1,57 @@
+//! Collectives among the neighbours in a topology.
+
+use super::collective::PerPeer;
+use super::graph::topology_of;
+use super::prelude::*;
+use crate::collective::{Team, Topic, collective};
+use crate::objects::Shape;
+
+fn exchange(
+    r: &Rank,
+    comm: Rc<Comm>,
+    send: Blocks,
+    receive: Blocks,
+) -> Result<impl Operation + Clone + use<>> {
+    let topology = topology_of(&comm)?;
+    let [sources, destinations] = topology.shape.neighbors(comm.rank);
+    // In a grid, what a neighbour sends downwards arrives from above. That matters where one
+    // rank is the neighbour on both sides, since its messages match in order.
+    let flip = u32::from(matches!(topology.shape, Shape::Cartesian(_)));
+    let bytes = 256 * (sources.len() + destinations.len()) as u64;
+    let schedule = async move |team: Team| {
+        let sources =
+            (0..sources.len() as u32).map(|block| (block ^ flip, sources[(block ^ flip) as usize]));
+        team.exchange_with(sources, &destinations, (&send, &receive)).await;
+        Ok(())
+    };
+    collective(comm, Topic::Neighbors, schedule).holding(r, bytes)
+}
+
+pub fn neighbor_allgather<P: PerPeer>(
+    r: &mut Rank,
+    own: Data,
+    all: P,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<P>> {
+    let [sources, _] = degrees(&comm)?;
+    exchange(r, comm, Blocks::same(own.buffer(r)?), all.check(r, sources)?)
+}
+
+pub fn neighbor_alltoall<P: PerPeer>(
+    r: &mut Rank,
+    out: P,
+    into: P,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<P>> {
+    let [sources, destinations] = degrees(&comm)?;
+    exchange(r, comm, out.check(r, destinations)?, into.check(r, sources)?)
+}
+
+fn degrees(comm: &Comm) -> Result<[u32; 2]> {
+    Ok(topology_of(comm)?.shape.neighbors(comm.rank).map(|neighbors| neighbors.len() as u32))
+}
+
+pub use {
+    neighbor_allgather as neighbor_allgatherv, neighbor_alltoall as neighbor_alltoallv,
+    neighbor_alltoall as neighbor_alltoallw,
+};

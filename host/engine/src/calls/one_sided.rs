@@ -1,0 +1,316 @@
+//! Putting, getting and accumulating. Every access is checked against the target's window.
+
+use super::prelude::*;
+use crate::buffer::Misfit;
+use crate::collective::Combiner;
+use crate::datatype::Class;
+use crate::objects::{Access, Window};
+use crate::protocol::{Question, Update};
+use crate::reduce::replace;
+use crate::request::Owner;
+
+/// An origin with this many operations under way at one target waits for them.
+const MAX_UNFINISHED: u64 = 1024;
+
+struct Target {
+    rank: u32,
+    buffer: Buffer,
+}
+
+/// `None` for `MPI_PROC_NULL`.
+fn target(
+    r: &Rank,
+    window: &Window,
+    rank: Arg,
+    displacement: Arg,
+    count: u64,
+    datatype: &Datatype,
+) -> Result<Option<Target>> {
+    let Some(target) = window.comm.peer_or_null(rank)? else { return Ok(None) };
+    let (member, region) = (window.comm.group.member(target), window.regions[target as usize]);
+    let is_locked = window.holds_lock(Some(target));
+    let is_open = match &mut *window.access.borrow_mut() {
+        Access::Fence { used } => {
+            *used = true;
+            true
+        }
+        Access::Started(group) => group.rank_of(member).is_some(),
+        _ => is_locked,
+    };
+    rank.require(is_open, mpi::ERR_RMA_SYNC, "there is no access epoch for that rank")?;
+    let (base, bounds) = if window.flavor == mpi::WIN_FLAVOR_DYNAMIC {
+        (displacement.address().into(), 0..1 << 32)
+    } else {
+        let (start, offset) = (
+            u64::from(region.base),
+            displacement.not_negative(mpi::ERR_DISP)? * u64::from(region.unit),
+        );
+        (
+            i128::from(start + offset),
+            start..(start + u64::from(region.bytes)).min(r.state.host.memory_bytes(member)),
+        )
+    };
+    match Buffer::within(member, base, count, datatype, bounds) {
+        Ok(buffer) => Ok(Some(Target { rank: target, buffer })),
+        Err(Misfit::TooLong) => Err(Error::new(
+            mpi::ERR_COUNT,
+            format!("{count} elements at the target are 4 GiB or more"),
+        )),
+        Err(Misfit::Outside(span)) => {
+            let [start, end] =
+                [span.start, span.end].map(|address| address - i128::from(region.base));
+            Err(displacement.invalid(
+                mpi::ERR_RMA_RANGE,
+                format_args!(
+                    "bytes {start} to {end} are outside rank {target}'s window of {}",
+                    region.bytes
+                ),
+            ))
+        }
+    }
+}
+
+pub struct OneSided {
+    window: Rc<Window>,
+    target: Option<Target>,
+    fetch: Option<Buffer>,
+    update: Update,
+    /// Whether it needs no atomicity, so that the origin can do it itself.
+    is_plain: bool,
+}
+
+impl OneSided {
+    fn new(
+        window: Rc<Window>,
+        target: Option<Target>,
+        fetch: Option<Buffer>,
+        update: Update,
+        is_plain: bool,
+    ) -> Result<Self> {
+        if let Some(Target { buffer, .. }) = &target {
+            if let Update::Combine { origin, .. } = &update {
+                ensure!(
+                    origin.bytes <= buffer.bytes,
+                    ERR_TRUNCATE,
+                    "the origin has {} bytes, and the target room for {}",
+                    origin.bytes,
+                    buffer.bytes
+                );
+            }
+            if let Some(result) = &fetch {
+                ensure!(
+                    buffer.bytes <= result.bytes,
+                    ERR_TRUNCATE,
+                    "the target has {} bytes, and the origin room for {}",
+                    buffer.bytes,
+                    result.bytes
+                );
+            }
+        }
+        Ok(Self {
+            is_plain: is_plain && window.flavor != mpi::WIN_FLAVOR_DYNAMIC,
+            window,
+            target,
+            fetch,
+            update,
+        })
+    }
+
+    /// Does all of it, if that takes nobody else.
+    fn at_once(&self, r: &mut Rank) -> bool {
+        let Some(Target { buffer, .. }) = &self.target else { return true };
+        if let Update::Combine { origin, .. } = &self.update {
+            r.traffic.count_sent(origin.bytes);
+        }
+        self.fetch.as_ref().inspect(|_| r.traffic.count_received(buffer.bytes));
+        match (&self.fetch, &self.update) {
+            (Some(result), _) if self.is_plain => buffer.copy_to(r.host(), result),
+            (_, Update::Combine { origin, .. }) if self.is_plain => {
+                origin.copy_to(r.host(), buffer)
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Hands it to the target's shard, and gives how many operations are under way there.
+    fn ask(self, r: &mut Rank, request: i32) -> u64 {
+        let Self { window, target: Some(Target { rank, buffer }), fetch, update, .. } = self else {
+            return 0;
+        };
+        let (member, checked) = (buffer.rank, window.flavor != mpi::WIN_FLAVOR_DYNAMIC);
+        r.ask(
+            window.comm.context,
+            member,
+            Question::Access { target: buffer, checked, fetch, update },
+            request,
+        );
+        let tally = window.unfinished.borrow_mut().entry(rank).or_default().clone();
+        tally.add(r.request(request), 1);
+        tally.outstanding.get()
+    }
+}
+
+impl Operation for OneSided {
+    fn handler(&self) -> Option<Rc<Handler>> {
+        Some(self.window.comm.handler.clone())
+    }
+
+    fn start(self, r: &mut Rank, request: i32) -> Result {
+        if !self.at_once(r) {
+            self.ask(r, request);
+        }
+        Ok(())
+    }
+
+    /// Without a request, the operation is complete when its epoch ends.
+    fn run_blocking(self, r: &mut Rank, _: StatusOut) -> Result<Flow> {
+        if self.at_once(r) {
+            return Ok(Flow::DONE);
+        }
+        let (window, target) =
+            (self.window.clone(), self.target.as_ref().map(|target| target.rank));
+        let request = r.requests.insert(crate::request::Request::new(Owner::Engine, None))?;
+        let unfinished = self.ask(r, request);
+        r.abandon(request);
+        if unfinished < MAX_UNFINISHED {
+            Ok(Flow::DONE)
+        } else {
+            r.later(async move |task| window.settle(&task, target).await)
+        }
+    }
+}
+
+pub fn put(
+    r: &mut Rank,
+    origin: Data,
+    rank: Arg,
+    displacement: Arg,
+    count: u64,
+    datatype: Committed,
+    window: Rc<Window>,
+) -> Result<OneSided> {
+    let update = Update::Combine { origin: origin.buffer(r)?, kernel: replace, element_bytes: 1 };
+    let target = target(r, &window, rank, displacement, count, &datatype.0)?;
+    OneSided::new(window, target, None, update, true)
+}
+
+pub fn get(
+    r: &mut Rank,
+    origin: Data,
+    rank: Arg,
+    displacement: Arg,
+    count: u64,
+    datatype: Committed,
+    window: Rc<Window>,
+) -> Result<OneSided> {
+    let (result, target) =
+        (origin.buffer(r)?, target(r, &window, rank, displacement, count, &datatype.0)?);
+    OneSided::new(window, target, Some(result), Update::None, true)
+}
+
+fn combining(r: &Rank, origin: Data, op: Arg, at_target: &Datatype) -> Result<Update> {
+    let (buffer, own) = (origin.buffer(r)?, origin.datatype.committed(r)?);
+    let (kernel, element_bytes) = match op.value as i32 {
+        mpi::REPLACE => (replace as _, 1),
+        _ => match Combiner::new(r, op, origin)? {
+            Combiner::BuiltIn { kernel, basic, .. } => (kernel, basic.size),
+            Combiner::Nothing => return Ok(Update::None),
+            Combiner::User { .. } => {
+                return Err(
+                    op.invalid_handle(Handle::Op, "one-sided calls take only built-in operations")
+                );
+            }
+        },
+    };
+    let meaning = |datatype: &Datatype| datatype.uniform.map(|basic| (basic.class, basic.size));
+    ensure!(
+        buffer.bytes == 0 || meaning(own) == meaning(at_target),
+        ERR_TYPE,
+        "origin and target must be made of one and the same basic type"
+    );
+    Ok(Update::Combine { origin: buffer, kernel, element_bytes })
+}
+
+pub fn accumulate(
+    r: &mut Rank,
+    origin: Data,
+    rank: Arg,
+    displacement: Arg,
+    count: u64,
+    datatype: Committed,
+    op: Arg,
+    window: Rc<Window>,
+) -> Result<OneSided> {
+    let update = combining(r, origin, op, &datatype.0)?;
+    let target = target(r, &window, rank, displacement, count, &datatype.0)?;
+    OneSided::new(window, target, None, update, false)
+}
+
+pub fn get_accumulate(
+    r: &mut Rank,
+    origin: Data,
+    result: Data,
+    rank: Arg,
+    displacement: Arg,
+    count: u64,
+    datatype: Committed,
+    op: Arg,
+    window: Rc<Window>,
+) -> Result<OneSided> {
+    let update =
+        if op.is(mpi::NO_OP) { Update::None } else { combining(r, origin, op, &datatype.0)? };
+    let (result, target) =
+        (result.buffer(r)?, target(r, &window, rank, displacement, count, &datatype.0)?);
+    OneSided::new(window, target, Some(result), update, false)
+}
+
+fn single(start: Arg, datatype: Arg) -> Data {
+    Data { start, count: start.with(1), datatype }
+}
+
+pub fn fetch_and_op(
+    r: &mut Rank,
+    origin: Arg,
+    result: Arg,
+    datatype: Arg,
+    rank: Arg,
+    displacement: Arg,
+    op: Arg,
+    window: Rc<Window>,
+) -> Result<Flow> {
+    let (origin, result, datatype) =
+        (single(origin, datatype), single(result, datatype), datatype.decode(r)?);
+    get_accumulate(r, origin, result, rank, displacement, 1, datatype, op, window)?
+        .run_blocking(r, StatusOut::IGNORE)
+}
+
+pub fn compare_and_swap(
+    r: &mut Rank,
+    origin: Arg,
+    compare: Arg,
+    result: Arg,
+    datatype: Arg,
+    rank: Arg,
+    displacement: Arg,
+    window: Rc<Window>,
+) -> Result<Flow> {
+    let basic = crate::datatype::Basic::of(datatype.value as i32);
+    if !basic.is_some_and(|basic| {
+        matches!(basic.class, Class::Signed | Class::Unsigned | Class::Logical | Class::Byte)
+    }) {
+        return Err(datatype.invalid_handle(
+            Handle::Datatype,
+            "it must be a predefined integer, logical or byte type",
+        ));
+    }
+    let [origin, compare, result] =
+        [origin, compare, result].map(|start| single(start, datatype).buffer(r));
+    let update = Update::SwapIfEqual {
+        replacement: origin?.to_vec(r.host()),
+        expected: compare?.to_vec(r.host()),
+    };
+    let (result, target) =
+        (result?, target(r, &window, rank, displacement, 1, datatype.committed(r)?)?);
+    OneSided::new(window, target, Some(result), update, false)?.run_blocking(r, StatusOut::IGNORE)
+}

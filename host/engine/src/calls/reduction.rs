@@ -1,0 +1,166 @@
+//! The collectives that combine data.
+
+use super::collective::{require_distinct, root_of};
+use super::prelude::*;
+use crate::collective::{Combiner, Root, Team, Topic, collective};
+
+/// The vector that a rank brings, which is its `receive` buffer if it passed `MPI_IN_PLACE`.
+#[inline]
+fn contribution(r: &Rank, send: Arg, data: Data, receive: &Buffer, comm: &Comm) -> Result<Buffer> {
+    if send.is(mpi::IN_PLACE) && !comm.is_inter {
+        return data.buffer(r);
+    }
+    let buffer = data.at(send).buffer(r)?;
+    require_distinct(send, &buffer, receive).map(|()| buffer)
+}
+
+pub fn reduce(
+    r: &mut Rank,
+    send: Arg,
+    data: Data,
+    op: Arg,
+    root: Arg,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<>> {
+    let root = root_of(&comm, root)?;
+    let combiner =
+        if root == Root::Beside { Combiner::Nothing } else { Combiner::new(r, op, data)? };
+    let receive = if root == Root::Here { data.buffer(r)? } else { Buffer::default() };
+    let send = match root {
+        Root::Peer(_) => data.at(send).buffer(r)?,
+        Root::Here if !comm.is_inter => contribution(r, send, data, &receive, &comm)?,
+        Root::Here | Root::Beside => Buffer::default(),
+    };
+    let own = (combiner.clone(), send.clone(), receive.clone());
+    let schedule = async move |team: Team| team.reduce(root, &own.0, &own.1, &own.2).await;
+    Ok(collective(comm, Topic::Reduce, schedule).meeting_to_reduce(r, &combiner, send, receive, 0))
+}
+
+#[inline]
+pub fn allreduce(
+    r: &mut Rank,
+    send: Arg,
+    data: Data,
+    op: Arg,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<>> {
+    let (receive, combiner) = (data.buffer(r)?, Combiner::new(r, op, data)?);
+    let send = contribution(r, send, data, &receive, &comm)?;
+    let own = (combiner.clone(), send.clone(), receive.clone());
+    let schedule = async move |team: Team| team.allreduce(&own.0, &own.1, &own.2).await;
+    Ok(collective(comm, Topic::Allreduce, schedule)
+        .meeting_to_reduce(r, &combiner, send, receive, 0))
+}
+
+/// `before(i)` is the number of elements that the members before `i` get.
+fn scatter_result<B: Fn(u32) -> u64 + Clone + 'static>(
+    r: &Rank,
+    send: Arg,
+    data: Data,
+    op: Arg,
+    comm: Rc<Comm>,
+    before: B,
+) -> Result<impl Operation + Clone + use<B>> {
+    let with_count =
+        |count: u64| Data { count: data.count.with(count.min(i64::MAX as u64) as i64), ..data };
+    let receive = with_count(before(comm.rank + 1) - before(comm.rank)).buffer(r)?;
+    let is_in_place = send.is(mpi::IN_PLACE);
+    let send = contribution(r, send, with_count(before(comm.size())), &receive, &comm)?;
+    let (combiner, size) = (Combiner::new(r, op, data)?, data.datatype.committed(r)?.size());
+    let start = move |member| (before(member) * size) as u32;
+    let (own, first, held_bytes) = (
+        (combiner.clone(), send.clone(), receive.clone()),
+        start(comm.rank),
+        8 * u64::from(comm.size()),
+    );
+    let schedule = async move |team: Team| team.reduce_scatter(&own.0, &own.1, &own.2, start).await;
+    let operation = collective(comm, Topic::ReduceScatter, schedule).holding(r, held_bytes)?;
+    // In place, one shard's result would overwrite input that another has yet to read.
+    Ok(if is_in_place {
+        operation
+    } else {
+        operation.meeting_to_reduce(r, &combiner, send, receive, first)
+    })
+}
+
+pub fn reduce_scatter_block(
+    r: &mut Rank,
+    send: Arg,
+    data: Data,
+    op: Arg,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<>> {
+    let count = data.count()?;
+    scatter_result(r, send, data, op, comm, move |member| count.saturating_mul(member.into()))
+}
+
+pub fn reduce_scatter(
+    r: &mut Rank,
+    send: Arg,
+    start: Arg,
+    counts: Arg,
+    datatype: Arg,
+    op: Arg,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<>> {
+    let mut before = vec![0_u64];
+    for count in
+        counts.array_of(r, comm.size().into(), |count| count.not_negative(mpi::ERR_COUNT))?
+    {
+        before.push(count.saturating_add(before[before.len() - 1]));
+    }
+    scatter_result(r, send, Data { start, count: counts, datatype }, op, comm, move |member| {
+        before[member as usize]
+    })
+}
+
+fn prefix(
+    r: &Rank,
+    send: Arg,
+    data: Data,
+    op: Arg,
+    comm: Rc<Comm>,
+    inclusive: bool,
+) -> Result<impl Operation + Clone + use<>> {
+    comm.require_intra()?;
+    let receive = if inclusive || comm.rank > 0 { data.buffer(r)? } else { Buffer::default() };
+    let (send, combiner) =
+        (contribution(r, send, data, &receive, &comm)?, Combiner::new(r, op, data)?);
+    Ok(collective(comm, Topic::Scan, async move |team: Team| {
+        team.scan(&combiner, &send, &receive, inclusive).await
+    }))
+}
+
+pub fn scan(
+    r: &mut Rank,
+    send: Arg,
+    data: Data,
+    op: Arg,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<>> {
+    prefix(r, send, data, op, comm, true)
+}
+
+pub fn exscan(
+    r: &mut Rank,
+    send: Arg,
+    data: Data,
+    op: Arg,
+    comm: Rc<Comm>,
+) -> Result<impl Operation + Clone + use<>> {
+    prefix(r, send, data, op, comm, false)
+}
+
+pub fn reduce_local(r: &mut Rank, input: Arg, data: Data, op: Arg) -> Result<Flow> {
+    let (lower, upper, combiner) =
+        (data.at(input).buffer(r)?, data.buffer(r)?, Combiner::new(r, op, data)?);
+    require_distinct(input, &lower, &upper)?;
+    let charge = r.state.budget.charge(2 * u64::from(upper.bytes))?;
+    let (mut result, operand) = (lower.to_vec(r.host()), upper.to_vec(r.host()));
+    r.later(async move |task| {
+        let _charge = charge;
+        combiner.apply(&task, &mut result, &operand).await?;
+        task.with(|r| upper.write(r.host(), 0, &result));
+        Ok(())
+    })
+}

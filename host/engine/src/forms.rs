@@ -1,0 +1,92 @@
+//! An operation is described once. These functions run it blocking, nonblocking or persistent.
+
+use crate::arguments::{Hints, Out, StatusOut};
+use crate::calls::partitioned::Partitions;
+use crate::dispatch::{Finish, Flow};
+use crate::error::Result;
+use crate::objects::Handler;
+use crate::request::{Owner, Request, Special};
+use crate::state::Rank;
+use std::rc::Rc;
+
+/// A call's checked arguments.
+pub trait Operation: Sized + 'static {
+    /// Where the errors of its request go.
+    fn handler(&self) -> Option<Rc<Handler>>;
+
+    /// Adds to the request's pending parts whatever cannot be done at once.
+    fn start(self, r: &mut Rank, request: i32) -> Result;
+
+    #[inline]
+    fn run_blocking(self, r: &mut Rank, status: StatusOut) -> Result<Flow> {
+        let request = start(r, self, Owner::Engine)?;
+        Ok(Flow::Finish(Finish { request, slot: None, status }))
+    }
+}
+
+#[inline]
+pub fn start(r: &mut Rank, operation: impl Operation, owner: Owner) -> Result<i32> {
+    let request = r.requests.insert(Request::new(owner, operation.handler()))?;
+    operation.start(r, request).inspect_err(|_| r.abandon(request))?;
+    Ok(request)
+}
+
+#[inline]
+pub fn blocking(r: &mut Rank, operation: impl Operation, status: StatusOut) -> Result<Flow> {
+    operation.run_blocking(r, status)
+}
+
+#[inline]
+pub fn nonblocking(r: &mut Rank, operation: impl Operation, request: Out) -> Result {
+    let handle = start(r, operation, Owner::Guest)?;
+    request.set(r, handle);
+    Ok(())
+}
+
+pub fn persistent(r: &mut Rank, operation: impl Operation + Clone, request: Out) -> Result {
+    partitioned(r, operation, None, request)
+}
+
+pub fn persistent_with_info(
+    r: &mut Rank,
+    operation: impl Operation + Clone,
+    (_, request): (Hints, Out),
+) -> Result {
+    persistent(r, operation, request)
+}
+
+/// A persistent request, which may have partitions.
+pub fn partitioned(
+    r: &mut Rank,
+    operation: impl Operation + Clone,
+    partitions: Option<Rc<Partitions>>,
+    request: Out,
+) -> Result {
+    let inactive = Request { active: false, ..Request::new(Owner::Guest, operation.handler()) };
+    let restart = Box::new(move |r: &mut Rank, request| operation.clone().start(r, request));
+    let special = Some(Rc::new(Special::Persistent { restart, partitions }));
+    let handle = r.requests.insert(Request { special, ..inactive })?;
+    request.set(r, handle);
+    Ok(())
+}
+
+/// An operation that is one task.
+pub struct Background<F> {
+    pub handler: Option<Rc<Handler>>,
+    pub work: F,
+}
+
+impl<F, W> Operation for Background<F>
+where
+    F: FnOnce(crate::task::Task, i32) -> W + 'static,
+    W: Future<Output = Result> + 'static,
+{
+    fn handler(&self) -> Option<Rc<Handler>> {
+        self.handler.clone()
+    }
+
+    fn start(self, r: &mut Rank, request: i32) -> Result {
+        r.spawn(request, move |task| (self.work)(task, request));
+        Ok(())
+    }
+}

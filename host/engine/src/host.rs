@@ -1,0 +1,114 @@
+//! What the engine needs from its driver.
+
+use crate::Frame;
+use std::io;
+
+/// Guest memory, the way to other shards, a clock and files.
+///
+/// The engine checks every range against [`Host::memory_bytes`] first, and memories never shrink.
+/// A range outside memory is therefore a bug in the engine, on which a driver must panic.
+pub trait Host {
+    /// The size of a rank's memory, as of that rank's latest call or later.
+    fn memory_bytes(&self, rank: u32) -> u64;
+
+    fn read(&self, rank: u32, address: u32, into: &mut [u8]);
+
+    fn write(&mut self, rank: u32, address: u32, bytes: &[u8]);
+
+    /// Carries out the moves in order. Their ranges may overlap.
+    fn copy(&mut self, from: Source<'_>, to: Target<'_>, moves: &[Move]);
+
+    /// Queues a frame for another shard, or gives it back if there is no room.
+    /// Frames from one shard to another arrive in order.
+    fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame>;
+
+    /// Seconds since a moment that all ranks share.
+    fn seconds(&mut self, rank: u32) -> f64;
+
+    fn files(&mut self) -> &mut dyn Files;
+}
+
+/// The frames that other shards have posted to this one.
+pub trait Inbox {
+    /// Hands over a bounded number of frames, and at least one if there is any.
+    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]));
+}
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Guest(u32),
+    Bytes(&'a [u8]),
+}
+
+pub enum Target<'a> {
+    Guest(u32),
+    Bytes(&'a mut [u8]),
+}
+
+/// Copies `count` blocks of `length` bytes, stepping each side by its stride.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Move {
+    pub from: u32,
+    pub to: u32,
+    pub length: u32,
+    pub count: u32,
+    pub from_stride: i64,
+    pub to_stride: i64,
+}
+
+/// The bytes that travel beside a frame.
+#[derive(Clone, Copy)]
+pub enum Payload<'a> {
+    Bytes(&'a [u8]),
+    Guest { rank: u32, address: u32, length: u32 },
+}
+
+impl Payload<'_> {
+    pub const EMPTY: Self = Self::Bytes(&[]);
+
+    #[inline]
+    pub fn length(&self) -> usize {
+        match *self {
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Guest { length, .. } => length as usize,
+        }
+    }
+
+    /// Fills `into`, which is as long as the payload.
+    #[inline]
+    pub fn read(&self, host: &(impl Host + ?Sized), into: &mut [u8]) {
+        match *self {
+            Self::Bytes(bytes) => into.copy_from_slice(bytes),
+            Self::Guest { rank, address, .. } => host.read(rank, address, into),
+        }
+    }
+}
+
+pub type FileId = usize;
+
+#[derive(Clone, Copy, Debug)]
+pub struct OpenMode {
+    pub write: bool,
+    pub create: bool,
+    pub exclusive: bool,
+}
+
+/// Regular files in the folders that the job was granted, for MPI-IO.
+pub trait Files {
+    fn open(&mut self, path: &str, mode: OpenMode) -> io::Result<FileId>;
+
+    fn close(&mut self, file: FileId);
+
+    fn delete(&mut self, path: &str) -> io::Result<()>;
+
+    /// Reads less than asked only at the end of the file.
+    fn read_at(&mut self, file: FileId, offset: u64, into: &mut [u8]) -> io::Result<usize>;
+
+    fn write_at(&mut self, file: FileId, offset: u64, bytes: &[u8]) -> io::Result<()>;
+
+    fn size(&mut self, file: FileId) -> io::Result<u64>;
+
+    fn set_size(&mut self, file: FileId, size: u64) -> io::Result<()>;
+
+    fn sync(&mut self, file: FileId) -> io::Result<()>;
+}

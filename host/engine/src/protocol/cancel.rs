@@ -1,0 +1,41 @@
+//! Cancelling. The receiver's shard alone matches and withdraws, so a message meets only one fate.
+
+use super::{Envelope, Kind, Message};
+use crate::request::{Landing, Undo};
+use crate::state::State;
+
+impl State {
+    /// Takes back whatever of the request is still unmatched.
+    pub fn cancel(&mut self, rank: u32, handle: i32) {
+        let request = self.request(rank, handle);
+        match request.undo {
+            Undo::Nothing | Undo::Forbidden => {}
+            Undo::Posted(slot) => {
+                (request.undo, request.landing) = (Undo::Nothing, Landing::Nowhere);
+                request.status.cancelled = true;
+                self.processes[rank].mailbox.posted.remove(slot);
+                self.finish_part(rank, handle);
+            }
+            Undo::Sent(envelope) => {
+                request.undo = Undo::Nothing;
+                request.pending += 1;
+                self.tell(envelope.to, Kind::Cancel { envelope, request: handle });
+            }
+        }
+    }
+
+    pub(super) fn withdraw(&mut self, sent: &Envelope, request: i32) {
+        let unexpected = &mut self.processes[sent.to].mailbox.unexpected;
+        let is_it = |Message { envelope, .. }: &Message| {
+            (envelope.from, envelope.serial) == (sent.from, sent.serial)
+        };
+        let rank = sent.from;
+        match unexpected.message_where(sent.key(), is_it).map(|slot| unexpected.remove(slot)) {
+            Some(message) => {
+                self.let_go(message);
+                self.tell(rank, Kind::Withdrawn { rank, request });
+            }
+            None => self.tell(rank, Kind::Finished { rank, request }),
+        }
+    }
+}

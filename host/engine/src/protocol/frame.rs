@@ -1,0 +1,124 @@
+//! What one shard tells another.
+
+use super::matching::Key;
+use super::query::Query;
+use super::shared_copy::SharedCopy;
+use crate::collective::{MeetingKey, Offer};
+use crate::datatype::Layout;
+use crate::host::{Host, Payload};
+use crate::objects::Context;
+use std::sync::Arc;
+
+/// Opaque to drivers. With eight bytes of theirs, it fills one cache line.
+pub struct Frame(pub(crate) Kind);
+
+const _: () = assert!(size_of::<Frame>() <= 56);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Envelope {
+    pub context: Context,
+    /// With `from`, names this send for good.
+    pub serial: u64,
+    /// Ranks in `MPI_COMM_WORLD`.
+    pub from: u32,
+    pub to: u32,
+    /// What receives match on.
+    pub source: i32,
+    pub tag: i32,
+}
+
+impl Envelope {
+    #[inline]
+    pub fn key(&self) -> Key {
+        Key { context: self.context, source: self.source, tag: self.tag }
+    }
+}
+
+/// A `request` is the handle of a request that has a part pending for the frame's sake.
+pub enum Kind {
+    /// A whole message, sent against credit.
+    Eager {
+        envelope: Envelope,
+        inline: Inline,
+    },
+    /// A message that stays in the sender's memory until it is matched.
+    Announce {
+        envelope: Envelope,
+        request: i32,
+        address: u32,
+        bytes: u32,
+        layout: Option<Arc<Layout>>,
+    },
+    /// Like an announcement, for a message that is in host memory.
+    Parcel {
+        envelope: Envelope,
+        request: i32,
+        bytes: Box<[u8]>,
+    },
+    /// One part of the request has finished.
+    Finished {
+        rank: u32,
+        request: i32,
+    },
+    Credit {
+        rank: u32,
+        bytes: u32,
+    },
+    /// Asks the sender's shard for help with a copy.
+    Share(Arc<SharedCopy>),
+    /// Takes the same way as the message, so it cannot overtake it.
+    Cancel {
+        envelope: Envelope,
+        request: i32,
+    },
+    Withdrawn {
+        rank: u32,
+        request: i32,
+    },
+    Query(Box<Query>),
+    Answer {
+        rank: u32,
+        request: i32,
+        value: Result<u64, Box<(i32, String)>>,
+    },
+    /// A shard's share of a small reduction.
+    Partial {
+        key: MeetingKey,
+        inline: Inline,
+    },
+    /// The buffers of a shard's ranks.
+    Offers {
+        key: MeetingKey,
+        offers: Arc<[Offer]>,
+    },
+    /// A shard has done its share of the work on those buffers.
+    Worked {
+        key: MeetingKey,
+    },
+}
+
+/// A payload that fits in the frame's own cache line.
+#[derive(Clone, Copy, Default)]
+pub struct Inline {
+    bytes: [u8; 22],
+    length: u8,
+}
+
+impl Inline {
+    /// Splits a payload into what goes in the frame and what goes beside it. One of them is empty.
+    #[inline]
+    pub fn split<'a>(host: &dyn Host, payload: Payload<'a>) -> (Self, Payload<'a>) {
+        let mut inline = Self::default();
+        match inline.bytes.get_mut(..payload.length()) {
+            Some(bytes) => payload.read(host, bytes),
+            None => return (inline, payload),
+        }
+        inline.length = payload.length() as u8;
+        (inline, Payload::EMPTY)
+    }
+
+    #[inline]
+    pub fn join<'a>(&'a self, beside: &'a [u8]) -> &'a [u8] {
+        if beside.is_empty() { &self.bytes[..self.length.into()] } else { beside }
+    }
+}

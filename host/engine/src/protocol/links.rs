@@ -1,0 +1,154 @@
+//! Frames in and out of a shard, and the credit that bounds eager messages.
+
+use super::{Body, Frame, Kind, Message};
+use crate::buffer::Buffer;
+use crate::config::Config;
+use crate::error::Error;
+use crate::host::Payload;
+use crate::state::State;
+use std::collections::VecDeque;
+
+/// What a waiting message costs its receiver beyond its bytes.
+const MESSAGE_OVERHEAD_BYTES: u32 = 192;
+
+pub struct Links {
+    /// For each shard, the frames that found no room. Each is covered by credit or by a request.
+    backlogs: Vec<VecDeque<(Frame, Vec<u8>)>>,
+    backlogged: usize,
+    /// Credit that is due to each rank of the job.
+    owed_bytes: Vec<u32>,
+    /// Credit returns in batches. All shards together keep back at most a quarter of a rank's.
+    batch_bytes: u32,
+}
+
+impl Links {
+    pub fn new(config: &Config) -> Self {
+        let shards = config.placement.shards();
+        Self {
+            backlogs: (0..shards).map(|_| VecDeque::new()).collect(),
+            backlogged: 0,
+            owed_bytes: vec![0; config.placement.ranks() as usize],
+            batch_bytes: config.tuning.credit_bytes / 4 / shards,
+        }
+    }
+
+    #[inline]
+    pub fn has_backlog(&self) -> bool {
+        self.backlogged > 0
+    }
+}
+
+impl State {
+    /// Sends a frame to a rank's shard. If that is this one, the frame is handled at once.
+    #[inline]
+    pub fn tell(&mut self, rank: u32, kind: Kind) {
+        if self.processes.holds(rank) {
+            self.handle(kind, &[]);
+        } else {
+            self.post(self.config.placement.shard_of(rank), kind, Payload::EMPTY);
+        }
+    }
+
+    #[inline]
+    pub fn post(&mut self, shard: u32, kind: Kind, payload: Payload<'_>) {
+        let may_overtake = self.links.has_backlog() && !self.flush(shard);
+        let posted = if may_overtake {
+            Err(Frame(kind))
+        } else {
+            self.host.post(shard, Frame(kind), payload)
+        };
+        if let Err(frame) = posted {
+            self.keep_back(shard, frame, payload);
+        }
+    }
+
+    #[cold]
+    fn keep_back(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) {
+        let mut bytes = vec![0; payload.length()];
+        payload.read(&*self.host, &mut bytes);
+        self.links.backlogs[shard as usize].push_back((frame, bytes));
+        self.links.backlogged += 1;
+    }
+
+    /// Whether the whole backlog for a shard went out.
+    fn flush(&mut self, shard: u32) -> bool {
+        let backlog = &mut self.links.backlogs[shard as usize];
+        while let Some((frame, bytes)) = backlog.pop_front() {
+            if let Err(frame) = self.host.post(shard, frame, Payload::Bytes(&bytes)) {
+                backlog.push_front((frame, bytes));
+                return false;
+            }
+            self.links.backlogged -= 1;
+        }
+        true
+    }
+
+    /// Handles the frames that have come, and posts those that had found no room.
+    #[inline]
+    pub fn exchange_frames(&mut self) {
+        if let Some(mut inbox) = self.inbox.take() {
+            inbox.drain(&mut |frame, payload| self.handle(frame.0, payload));
+            self.inbox = Some(inbox);
+        }
+        if self.links.has_backlog() {
+            (0..self.config.placement.shards()).for_each(|shard| _ = self.flush(shard));
+        }
+    }
+
+    fn handle(&mut self, kind: Kind, payload: &[u8]) {
+        match kind {
+            Kind::Eager { envelope, inline } => {
+                self.arrive_eagerly(&envelope, inline.join(payload))
+            }
+            Kind::Announce { envelope, request, address, bytes, layout } => {
+                let buffer = Buffer { rank: envelope.from, address, bytes, layout };
+                self.arrive(Message { envelope, body: Body::Announced { buffer, request } });
+            }
+            Kind::Parcel { envelope, request, bytes } => {
+                self.arrive(Message { envelope, body: Body::Parcel { bytes, request } });
+            }
+            Kind::Finished { rank, request } => self.finish_part(rank, request),
+            Kind::Credit { rank, bytes } => self.processes[rank].credit_bytes += bytes,
+            Kind::Share(copy) => self.help_copy(&copy),
+            Kind::Cancel { envelope, request } => self.withdraw(&envelope, request),
+            Kind::Withdrawn { rank, request } => {
+                self.request(rank, request).status.cancelled = true;
+                self.finish_part(rank, request);
+            }
+            Kind::Query(query) => self.consider(*query),
+            Kind::Answer { rank, request, value } => {
+                match value {
+                    Ok(value) => self.request(rank, request).status.bytes = value,
+                    Err(error) => self.request(rank, request).fail(Error::new(error.0, error.1)),
+                }
+                self.finish_part(rank, request);
+            }
+            Kind::Partial { key, inline } => self.hear_partial(key, inline.join(payload)),
+            Kind::Offers { key, offers } => self.hear_offers(key, offers),
+            Kind::Worked { key } => self.hear_worked(key),
+        }
+    }
+
+    /// Pays for an eager message, if the rank can.
+    #[inline]
+    pub fn spend_credit(&mut self, rank: u32, bytes: u32) -> bool {
+        let cost = bytes + MESSAGE_OVERHEAD_BYTES;
+        if self.processes[rank].credit_bytes < cost {
+            // A rank that only ever sends has had no other reason to look for returned credit.
+            self.exchange_frames();
+        }
+        let credit = &mut self.processes[rank].credit_bytes;
+        credit.checked_sub(cost).map(|left| *credit = left).is_some()
+    }
+
+    /// Pays a sender back for an eager message that is no longer held.
+    #[inline]
+    pub fn return_credit(&mut self, rank: u32, bytes: u32) {
+        let owed = &mut self.links.owed_bytes[rank as usize];
+        *owed += bytes + MESSAGE_OVERHEAD_BYTES;
+        if *owed >= self.links.batch_bytes {
+            let bytes = std::mem::take(owed);
+            self.tell(rank, Kind::Credit { rank, bytes });
+        }
+    }
+}

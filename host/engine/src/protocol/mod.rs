@@ -1,0 +1,20 @@
+//! How messages get from rank to rank, within a shard and between shards.
+
+mod cancel;
+mod frame;
+mod links;
+mod matching;
+mod query;
+mod receive;
+mod send;
+mod shared_copy;
+
+pub use frame::{Envelope, Frame, Inline, Kind};
+pub use links::Links;
+pub use matching::Key;
+pub use query::{Exposure, Question, Update};
+pub use receive::{Body, Mailbox, Message, truncated};
+pub use send::Outgoing;
+
+/// A message in host memory. A few numbers need no allocation.
+pub type Bytes = smallvec::SmallVec<[u8; 24]>;

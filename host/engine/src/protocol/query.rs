@@ -1,0 +1,181 @@
+//! What a shard does for other ranks in a window or a file, without its own rank taking part.
+//!
+//! One shard answers all questions about one target, one at a time. That makes updates atomic.
+
+use super::Kind;
+use crate::budget::Charge;
+use crate::buffer::Buffer;
+use crate::mpi;
+use crate::objects::Context;
+use crate::reduce::Kernel;
+use crate::state::{Rank, State};
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+
+const CHUNK_BYTES: u32 = 8 << 10;
+
+/// The target's side of a window or a file.
+#[derive(Default)]
+pub struct Exposure {
+    holders: u64,
+    exclusive: bool,
+    /// Who waits for the lock, and whether for an exclusive one.
+    waiting: VecDeque<(Asker, bool)>,
+    /// In a dynamic window, where each attached region ends, by its start.
+    pub attached: BTreeMap<u64, (u64, Charge)>,
+    /// A file's shared pointer.
+    counter: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Asker {
+    rank: u32,
+    request: i32,
+}
+
+pub struct Query {
+    context: Context,
+    target: u32,
+    asker: Asker,
+    question: Question,
+}
+
+pub enum Question {
+    Lock {
+        exclusive: bool,
+    },
+    Unlock,
+    /// In a dynamic window only the target knows what is attached, so it does the checking.
+    Access {
+        target: Buffer,
+        checked: bool,
+        fetch: Option<Buffer>,
+        update: Update,
+    },
+    /// The answer is the counter's value before.
+    Add(u64),
+    Set(u64),
+}
+
+pub enum Update {
+    None,
+    Combine { origin: Buffer, kernel: Kernel, element_bytes: u32 },
+    SwapIfEqual { expected: Vec<u8>, replacement: Vec<u8> },
+}
+
+type Answer = Result<u64, Box<(i32, String)>>;
+
+impl Rank<'_> {
+    /// Asks as a part of the request. The answer becomes its status's byte count.
+    pub fn ask(&mut self, context: Context, target: u32, question: Question, request: i32) {
+        self.request(request).pending += 1;
+        let asker = Asker { rank: self.id, request };
+        self.state.tell(target, Kind::Query(Box::new(Query { context, target, asker, question })));
+    }
+}
+
+impl Exposure {
+    fn covers(&self, mut block: Range<u64>) -> bool {
+        while let Some((_, &(end, _))) = self
+            .attached
+            .range(..=block.start)
+            .next_back()
+            .filter(|(_, (end, _))| *end > block.start)
+        {
+            if end >= block.end {
+                return true;
+            }
+            block.start = end;
+        }
+        false
+    }
+
+    /// The next asker that may have the lock, in the order of asking.
+    fn grant(&mut self) -> Option<Asker> {
+        let is_free = |&mut (_, exclusive): &mut (Asker, bool)| {
+            self.holders == 0 || !(exclusive || self.exclusive)
+        };
+        let (asker, exclusive) = self.waiting.pop_front_if(is_free)?;
+        (self.holders, self.exclusive) = (self.holders + 1, exclusive);
+        Some(asker)
+    }
+}
+
+impl State {
+    fn answer(&mut self, Asker { rank, request }: Asker, value: Answer) {
+        self.tell(rank, Kind::Answer { rank, request, value });
+    }
+
+    pub(super) fn consider(&mut self, Query { context, target: rank, asker, question }: Query) {
+        let Some(exposure) = self.processes[rank].rare.exposures.get_mut(&context) else {
+            return self.answer(
+                asker,
+                Err(Box::new((mpi::ERR_OTHER, format!("rank {rank} has freed the object")))),
+            );
+        };
+        let answer = match question {
+            Question::Lock { exclusive } => {
+                exposure.waiting.push_back((asker, exclusive));
+                return self.grant_locks(rank, context);
+            }
+            Question::Unlock => {
+                exposure.holders = exposure.holders.saturating_sub(1);
+                self.grant_locks(rank, context);
+                Ok(0)
+            }
+            Question::Add(amount) => {
+                let sum = exposure.counter.saturating_add(amount);
+                Ok(std::mem::replace(&mut exposure.counter, sum))
+            }
+            Question::Set(value) => Ok(std::mem::replace(&mut exposure.counter, value)),
+            Question::Access { target, checked, fetch, update } => {
+                if checked || target.all_blocks(|block| exposure.covers(block)) {
+                    self.access(&target, fetch, update);
+                    Ok(0)
+                } else {
+                    Err(Box::new((
+                        mpi::ERR_RMA_RANGE,
+                        format!("rank {rank} has not attached that memory"),
+                    )))
+                }
+            }
+        };
+        self.answer(asker, answer);
+    }
+
+    fn grant_locks(&mut self, rank: u32, context: Context) {
+        while let Some(asker) =
+            self.processes[rank].rare.exposures.get_mut(&context).and_then(Exposure::grant)
+        {
+            self.answer(asker, Ok(0));
+        }
+    }
+
+    fn access(&mut self, target: &Buffer, fetch: Option<Buffer>, update: Update) {
+        let host = &mut *self.host;
+        if let Some(result) = fetch {
+            target.copy_to(host, &result);
+        }
+        match update {
+            Update::None => {}
+            Update::SwapIfEqual { expected, replacement } => {
+                if target.to_vec(host) == expected {
+                    target.write(host, 0, &replacement);
+                }
+            }
+            Update::Combine { origin, kernel, element_bytes } => {
+                let (bytes, chunk) =
+                    (origin.bytes.min(target.bytes), CHUNK_BYTES - CHUNK_BYTES % element_bytes);
+                let mut scratch = super::Bytes::from_elem(0, 2 * chunk.min(bytes) as usize);
+                for offset in (0..bytes).step_by(chunk as usize) {
+                    let length = chunk.min(bytes - offset) as usize;
+                    let (old, new) = scratch[..2 * length].split_at_mut(length);
+                    target.read(host, offset, old);
+                    origin.read(host, offset, new);
+                    kernel(old, new);
+                    target.write(host, offset, old);
+                }
+            }
+        }
+    }
+}

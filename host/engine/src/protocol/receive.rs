@@ -1,0 +1,181 @@
+//! The receiver's side: matching, and bringing a matched message into its buffer.
+
+use super::matching::Queue;
+use super::{Bytes, Envelope, Key, Kind, Outgoing};
+use crate::buffer::Buffer;
+use crate::error::Error;
+use crate::mpi;
+use crate::objects::Lane;
+use crate::request::{Landing, Status, Undo};
+use crate::state::State;
+use crate::task::Waiter;
+
+#[derive(Default)]
+pub struct Mailbox {
+    /// Receives that wait, by their request.
+    pub posted: Queue<i32>,
+    pub unexpected: Queue<Message>,
+}
+
+pub struct Message {
+    pub envelope: Envelope,
+    pub body: Body,
+}
+
+/// A `request` is the sender's.
+pub enum Body {
+    Eager(Bytes),
+    Announced { buffer: Buffer, request: i32 },
+    Parcel { bytes: Box<[u8]>, request: i32 },
+}
+
+impl Message {
+    #[inline]
+    fn data(&self) -> Outgoing<'_> {
+        match &self.body {
+            Body::Eager(bytes) => Outgoing::Bytes(bytes),
+            Body::Announced { buffer, .. } => Outgoing::Guest(buffer),
+            Body::Parcel { bytes, .. } => Outgoing::Bytes(bytes),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        status(&self.envelope, self.data().length())
+    }
+}
+
+#[inline]
+fn status(envelope: &Envelope, bytes: u32) -> Status {
+    Status { source: envelope.source, tag: envelope.tag, bytes: bytes.into(), cancelled: false }
+}
+
+#[cold]
+pub fn truncated(from: u32, length: u32, room: u32) -> Error {
+    let message = format!("rank {from} sent {length} bytes, and the receive buffer holds {room}");
+    Error::new(mpi::ERR_TRUNCATE, message)
+}
+
+impl State {
+    /// Starts a receive as a part of the request.
+    #[inline]
+    pub fn receive(&mut self, rank: u32, key: Key, landing: Landing, handle: i32) {
+        let process = &mut self.processes[rank];
+        if let Some(slot) = process.mailbox.unexpected.message_for(key) {
+            let message = process.mailbox.unexpected.remove(slot);
+            return self.receive_matched(message, landing, handle);
+        }
+        let slot = process.mailbox.posted.push(key, handle);
+        let request = self.request(rank, handle);
+        request.pending += 1;
+        (request.landing, request.undo) = (landing, Undo::Posted(slot));
+    }
+
+    /// Receives a message that has left the queue, as a part of the request.
+    pub fn receive_matched(&mut self, message: Message, landing: Landing, handle: i32) {
+        let request = self.request(message.envelope.to, handle);
+        request.pending += 1;
+        request.landing = landing;
+        self.deliver(message, handle);
+    }
+
+    #[inline]
+    pub(super) fn take_posted(&mut self, envelope: &Envelope) -> Option<i32> {
+        let posted = &mut self.processes[envelope.to].mailbox.posted;
+        posted.receive_for(envelope.key()).map(|slot| posted.remove(slot))
+    }
+
+    pub(super) fn keep_unexpected(&mut self, message: Message) {
+        let Envelope { to, context, .. } = message.envelope;
+        let process = &mut self.processes[to];
+        process.mailbox.unexpected.push(message.envelope.key(), message);
+        if context.is_in(Lane::PointToPoint) && std::mem::take(&mut process.probing) {
+            self.wake(to, Waiter::Call);
+        }
+    }
+
+    #[inline]
+    pub(super) fn arrive_eagerly(&mut self, envelope: &Envelope, bytes: &[u8]) {
+        match self.take_posted(envelope) {
+            Some(receive) => {
+                self.land(envelope, receive, Outgoing::Bytes(bytes));
+                self.return_credit(envelope.from, bytes.len() as u32);
+            }
+            None => self.keep_unexpected(Message {
+                envelope: *envelope,
+                body: Body::Eager(Bytes::from_slice(bytes)),
+            }),
+        }
+    }
+
+    pub(super) fn arrive(&mut self, message: Message) {
+        match self.take_posted(&message.envelope) {
+            Some(receive) => self.deliver(message, receive),
+            None => self.keep_unexpected(message),
+        }
+    }
+
+    fn deliver(&mut self, message: Message, receive: i32) {
+        let envelope = &message.envelope;
+        if let Body::Announced { buffer, request } = &message.body
+            && buffer.bytes >= self.config.tuning.shared_copy_bytes
+            && !self.processes.holds(envelope.from)
+            && let Landing::Guest(into) = &self.request(envelope.to, receive).landing
+        {
+            let into = into.clone();
+            self.note_match(envelope, receive, buffer.bytes);
+            return self.share_copy((buffer.clone(), *request), (into, receive));
+        }
+        self.land(envelope, receive, message.data());
+        self.let_go(message);
+    }
+
+    /// Tells the sender of a message that it is no longer held.
+    pub(super) fn let_go(&mut self, message: Message) {
+        let rank = message.envelope.from;
+        match message.body {
+            Body::Eager(bytes) => self.return_credit(rank, bytes.len() as u32),
+            Body::Announced { request, .. } | Body::Parcel { request, .. } => {
+                self.tell(rank, Kind::Finished { rank, request });
+            }
+        }
+    }
+
+    /// Fills in the receive's status, and gives its landing with the number of bytes that fit.
+    #[inline]
+    fn note_match(&mut self, envelope: &Envelope, receive: i32, length: u32) -> (Landing, u32) {
+        self.processes[envelope.to].traffic.count_received(length);
+        let request = self.request(envelope.to, receive);
+        let landing = std::mem::replace(&mut request.landing, Landing::Nowhere);
+        let room = match &landing {
+            Landing::Guest(buffer) => buffer.bytes,
+            Landing::Collect(limit) => *limit,
+            Landing::Nowhere | Landing::Collected(_) => 0,
+        };
+        if length > room {
+            request.fail(truncated(envelope.from, length, room));
+        }
+        if matches!(request.undo, Undo::Posted(_)) {
+            request.undo = Undo::Nothing;
+        }
+        request.status = status(envelope, length.min(room));
+        (landing, length.min(room))
+    }
+
+    /// Copies a matched message to where its receive wants it, and finishes the receive.
+    #[inline]
+    pub(super) fn land(&mut self, envelope: &Envelope, receive: i32, data: Outgoing<'_>) {
+        match (self.note_match(envelope, receive, data.length()), data) {
+            ((Landing::Guest(into), _), Outgoing::Bytes(bytes)) => {
+                into.write(&mut *self.host, 0, bytes)
+            }
+            ((Landing::Guest(into), _), Outgoing::Guest(from)) => {
+                from.copy_to(&mut *self.host, &into)
+            }
+            ((_, length), data) => {
+                let bytes = data.first(&mut *self.host, length);
+                self.request(envelope.to, receive).landing = Landing::Collected(bytes);
+            }
+        }
+        self.finish_part(envelope.to, receive);
+    }
+}

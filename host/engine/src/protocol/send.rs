@@ -1,0 +1,117 @@
+//! The sender's side: eager while credit lasts, and announced otherwise.
+
+use super::{Body, Bytes, Envelope, Inline, Key, Kind, Message};
+use crate::buffer::Buffer;
+use crate::host::{Host, Payload};
+use crate::state::{Rank, State};
+
+#[derive(Clone, Copy)]
+pub enum Outgoing<'a> {
+    Guest(&'a Buffer),
+    /// Bytes that the caller may change as soon as the send has started.
+    Bytes(&'a [u8]),
+}
+
+impl Outgoing<'_> {
+    #[inline]
+    pub fn length(self) -> u32 {
+        match self {
+            Self::Guest(buffer) => buffer.bytes,
+            Self::Bytes(bytes) => bytes.len() as u32,
+        }
+    }
+
+    /// A copy of the first `length` bytes.
+    #[inline]
+    pub fn first(self, host: &mut dyn Host, length: u32) -> Bytes {
+        match self {
+            Self::Bytes(bytes) => Bytes::from_slice(&bytes[..length as usize]),
+            Self::Guest(buffer) => {
+                let mut bytes = Bytes::from_elem(0, length as usize);
+                buffer.read(host, 0, &mut bytes);
+                bytes
+            }
+        }
+    }
+}
+
+impl Rank<'_> {
+    /// The envelope of the rank's next send.
+    #[inline]
+    pub fn envelope(&mut self, to: u32, key: Key, bytes: u32) -> Envelope {
+        let (from, process) = (self.id, &mut **self);
+        process.sends += 1;
+        process.traffic.count_sent(bytes);
+        Envelope {
+            context: key.context,
+            serial: process.sends,
+            from,
+            to,
+            source: key.source,
+            tag: key.tag,
+        }
+    }
+}
+
+impl State {
+    /// Sends a message so that nothing is left to wait for, if that can be done.
+    #[inline]
+    pub fn send_eagerly(&mut self, envelope: &Envelope, data: Outgoing<'_>) -> bool {
+        let (length, is_local) = (data.length(), self.processes.holds(envelope.to));
+        if length > self.config.tuning.eager_bytes {
+            return false;
+        }
+        if is_local && let Some(receive) = self.take_posted(envelope) {
+            self.land(envelope, receive, data);
+            return true;
+        }
+        if !self.spend_credit(envelope.from, length) {
+            return false;
+        }
+        if is_local {
+            let body = Body::Eager(data.first(&mut *self.host, length));
+            self.keep_unexpected(Message { envelope: *envelope, body });
+            return true;
+        }
+        let packed;
+        let payload = match data {
+            Outgoing::Bytes(bytes) => Payload::Bytes(bytes),
+            Outgoing::Guest(&Buffer { rank, address, layout: None, .. }) => {
+                Payload::Guest { rank, address, length }
+            }
+            Outgoing::Guest(_) => {
+                packed = data.first(&mut *self.host, length);
+                Payload::Bytes(&packed)
+            }
+        };
+        let (inline, beside) = Inline::split(&*self.host, payload);
+        let shard = self.config.placement.shard_of(envelope.to);
+        self.post(shard, Kind::Eager { envelope: *envelope, inline }, beside);
+        true
+    }
+
+    /// Sends a message as a part of the request, which finishes once it is matched and copied.
+    pub fn announce(&mut self, envelope: Envelope, data: Outgoing<'_>, request: i32) {
+        self.request(envelope.from, request).pending += 1;
+        let kind = match data {
+            Outgoing::Guest(buffer) => {
+                let Buffer { address, bytes, layout, .. } = buffer.clone();
+                Kind::Announce { envelope, request, address, bytes, layout }
+            }
+            Outgoing::Bytes(bytes) => {
+                let charge = self.budget.record(bytes.len() as u64);
+                self.request(envelope.from, request).hold.get_or_insert_default().charge = charge;
+                Kind::Parcel { envelope, request, bytes: bytes.into() }
+            }
+        };
+        self.tell(envelope.to, kind);
+    }
+
+    /// A standard send.
+    #[inline]
+    pub fn send(&mut self, envelope: Envelope, data: Outgoing<'_>, request: i32) {
+        if !self.send_eagerly(&envelope, data) {
+            self.announce(envelope, data, request);
+        }
+    }
+}

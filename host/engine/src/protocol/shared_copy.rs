@@ -1,0 +1,69 @@
+//! A large copy that the receiver's and the sender's shard do together.
+//!
+//! The receiver takes chunks from the front and the sender from the back, so that a repeated
+//! transfer finds each half in the same cache. Neither waits for the other: a sender that is busy
+//! just finds nothing left.
+
+use super::Kind;
+use crate::buffer::Buffer;
+use crate::state::State;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+const MAX_CHUNK_BYTES: u32 = 128 << 10;
+
+/// A buffer, with the request that waits for the copy.
+type Side = (Buffer, i32);
+
+pub struct SharedCopy {
+    from: Side,
+    to: Side,
+    bytes: u32,
+    chunks: u32,
+    claimed: AtomicU32,
+    copied: AtomicU32,
+}
+
+impl State {
+    pub(super) fn share_copy(&mut self, from: Side, to: Side) {
+        let (sender, bytes) = (from.0.rank, from.0.bytes.min(to.0.bytes));
+        let chunks = 2 * bytes.div_ceil(2 * MAX_CHUNK_BYTES).max(1);
+        // The first chunk is claimed beforehand, which saves taking the cache line back for it.
+        let copy =
+            Arc::new(SharedCopy { from, to, bytes, chunks, claimed: 1.into(), copied: 0.into() });
+        self.tell(sender, Kind::Share(copy.clone()));
+        let later = (1..).take_while(|_| copy.claim());
+        self.copy_chunks(&copy, std::iter::once(0).chain(later));
+    }
+
+    pub(super) fn help_copy(&mut self, copy: &SharedCopy) {
+        self.copy_chunks(copy, (0..copy.chunks).rev().take_while(|_| copy.claim()));
+    }
+
+    fn copy_chunks(&mut self, copy: &SharedCopy, chunks: impl Iterator<Item = u32>) {
+        let mut count = 0;
+        for chunk in chunks {
+            copy.from.0.copy_range(
+                &mut *self.host,
+                &copy.to.0,
+                copy.start(chunk)..copy.start(chunk + 1),
+            );
+            count += 1;
+        }
+        if count > 0 && copy.copied.fetch_add(count, Ordering::AcqRel) + count == copy.chunks {
+            for (Buffer { rank, .. }, request) in [&copy.to, &copy.from] {
+                self.tell(*rank, Kind::Finished { rank: *rank, request: *request });
+            }
+        }
+    }
+}
+
+impl SharedCopy {
+    fn claim(&self) -> bool {
+        self.claimed.fetch_add(1, Ordering::Relaxed) < self.chunks
+    }
+
+    fn start(&self, chunk: u32) -> u32 {
+        (u64::from(self.bytes) * u64::from(chunk) / u64::from(self.chunks)) as u32
+    }
+}

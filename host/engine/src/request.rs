@@ -1,0 +1,257 @@
+//! Requests: operations under way, whether the guest holds them or the engine does.
+
+use crate::budget::Charge;
+use crate::buffer::Buffer;
+use crate::calls::partitioned::Partitions;
+use crate::error::{Error, Result};
+use crate::mpi;
+use crate::objects::Handler;
+use crate::protocol::{Bytes, Envelope};
+use crate::state::{Rank, State};
+use crate::task::{Task, Waiter};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Status {
+    pub source: i32,
+    pub tag: i32,
+    pub bytes: u64,
+    pub cancelled: bool,
+}
+
+impl Status {
+    pub const EMPTY: Self =
+        Self { source: mpi::ANY_SOURCE, tag: mpi::ANY_TAG, bytes: 0, cancelled: false };
+    pub const PROC_NULL: Self = Self { source: mpi::PROC_NULL, ..Self::EMPTY };
+}
+
+/// A request stays in its table until no part is pending, so a frame can name it by its handle.
+pub struct Request {
+    /// The parts that have yet to finish: a send, a receive, a task, the answer to a cancel.
+    pub pending: u32,
+    pub owner: Owner,
+    /// False only in a persistent request that is not started.
+    pub active: bool,
+    /// How often a persistent request was started, modulo 256.
+    pub starts: u8,
+    pub waiter: Waiter,
+    pub status: Status,
+    pub error: Option<Error>,
+    pub handler: Option<Rc<Handler>>,
+    pub landing: Landing,
+    pub undo: Undo,
+    pub hold: Option<Box<Hold>>,
+    pub special: Option<Rc<Special>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Guest,
+    /// The handle is invalid in a guest's hands.
+    Engine,
+    /// Nobody will wait for it. It goes when it completes.
+    Freed,
+}
+
+/// Where a received message goes.
+pub enum Landing {
+    Nowhere,
+    Guest(Buffer),
+    /// Into host memory, up to this many bytes.
+    Collect(u32),
+    Collected(Bytes),
+}
+
+/// What a cancel has to take back.
+#[derive(Clone, Copy)]
+pub enum Undo {
+    Nothing,
+    /// MPI allows neither cancelling nor freeing it while it is active.
+    Forbidden,
+    Posted(u32),
+    Sent(Envelope),
+}
+
+/// What a request gives back when it completes.
+#[derive(Default)]
+pub struct Hold {
+    pub charge: Charge,
+    pub tally: Option<(Rc<Tally>, u64)>,
+}
+
+pub type Restart = Box<dyn Fn(&mut Rank, i32) -> Result>;
+
+pub enum Special {
+    Persistent { restart: Restart, partitions: Option<Rc<Partitions>> },
+    Generalized(Generalized),
+}
+
+#[derive(Clone, Copy)]
+pub struct Generalized {
+    pub query: i32,
+    pub free: i32,
+    pub cancel: i32,
+    pub extra_state: i32,
+}
+
+impl Request {
+    #[inline]
+    pub fn new(owner: Owner, handler: Option<Rc<Handler>>) -> Self {
+        Self {
+            pending: 0,
+            owner,
+            active: true,
+            starts: 0,
+            waiter: Waiter::Nobody,
+            status: Status::EMPTY,
+            error: None,
+            handler,
+            landing: Landing::Nowhere,
+            undo: Undo::Nothing,
+            hold: None,
+            special: None,
+        }
+    }
+
+    /// Keeps the first error.
+    pub fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    #[inline]
+    pub fn generalized(&self) -> Option<Generalized> {
+        match self.special.as_deref() {
+            Some(Special::Generalized(callbacks)) => Some(*callbacks),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_persistent(&self) -> bool {
+        matches!(self.special.as_deref(), Some(Special::Persistent { .. }))
+    }
+
+    /// The error, addressed to the handler of the object that made the request.
+    #[inline]
+    pub fn outcome(&self) -> Result {
+        match (&self.error, &self.handler) {
+            (None, _) => Ok(()),
+            (Some(error), Some(handler)) => Err(error.clone().handled_by(handler)),
+            (Some(error), None) => Err(error.clone()),
+        }
+    }
+}
+
+/// Sums up unfinished requests that nobody waits for one by one.
+#[derive(Default)]
+pub struct Tally {
+    pub outstanding: Cell<u64>,
+    waiters: RefCell<Vec<Waiter>>,
+    error: Cell<Option<Error>>,
+}
+
+impl Tally {
+    /// Counts a request until it completes.
+    pub fn add(self: &Rc<Self>, request: &mut Request, amount: u64) {
+        if request.pending == 0 {
+            return self.error.set(self.error.take().or_else(|| request.error.clone()));
+        }
+        self.outstanding.set(self.outstanding.get() + amount);
+        request.hold.get_or_insert_default().tally = Some((self.clone(), amount));
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.outstanding.get() == 0
+    }
+
+    /// The first error of a request that nobody else could be told of.
+    pub fn outcome(&self) -> Result {
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    pub async fn settled(&self, task: &Task) -> Result {
+        let check = |r: &mut Rank| {
+            let mut waiters = self.waiters.borrow_mut();
+            if !self.is_settled() && waiters.last() != Some(&r.state.current) {
+                waiters.push(r.state.current);
+            }
+            self.is_settled().then(|| self.outcome())
+        };
+        task.until(check).await
+    }
+}
+
+impl State {
+    /// A request that the engine knows to exist.
+    #[inline]
+    pub fn request(&mut self, rank: u32, handle: i32) -> &mut Request {
+        self.processes[rank].requests.get_mut(handle).expect("a pending request stays in its table")
+    }
+
+    #[inline]
+    pub fn finish_part(&mut self, rank: u32, handle: i32) {
+        let request = self.request(rank, handle);
+        request.pending -= 1;
+        if request.pending > 0 {
+            return;
+        }
+        let waiter = std::mem::take(&mut request.waiter);
+        if request.hold.is_some() || request.owner == Owner::Freed {
+            self.release(rank, handle);
+        }
+        self.wake(rank, waiter);
+    }
+
+    fn release(&mut self, rank: u32, handle: i32) {
+        let tally = self.request(rank, handle).hold.take().and_then(|hold| hold.tally);
+        let freed = self.request(rank, handle).owner == Owner::Freed;
+        let error = freed.then(|| self.processes[rank].requests.remove(handle)?.error).flatten();
+        let Some((tally, amount)) = tally else { return };
+        tally.error.set(tally.error.take().or(error));
+        tally.outstanding.set(tally.outstanding.get() - amount);
+        if tally.is_settled() {
+            tally.waiters.take().into_iter().for_each(|waiter| self.wake(rank, waiter));
+        }
+    }
+}
+
+impl Rank<'_> {
+    #[inline]
+    pub fn request(&mut self, handle: i32) -> &mut Request {
+        self.state.request(self.id, handle)
+    }
+
+    /// A request that only the engine sees.
+    #[inline]
+    pub fn own_request(&mut self) -> i32 {
+        self.requests.insert_own(Request::new(Owner::Engine, None))
+    }
+
+    /// Lets go of a request, whose operation goes on.
+    pub fn abandon(&mut self, handle: i32) {
+        let request = self.request(handle);
+        request.owner = Owner::Freed;
+        if request.pending == 0 {
+            self.requests.remove(handle);
+        }
+    }
+
+    /// Lets go of a request, which the tally counts until it completes.
+    pub fn abandon_to(&mut self, handle: i32, tally: &Rc<Tally>, amount: u64) {
+        tally.add(self.request(handle), amount);
+        self.abandon(handle);
+    }
+}
+
+impl Task {
+    /// Waits for a request of the engine's own, and takes it.
+    pub fn completed(&self, handle: i32) -> impl Future<Output = Request> {
+        self.until(move |r| {
+            let waiter = r.state.current;
+            let request = r.request(handle);
+            request.waiter = waiter;
+            if request.pending == 0 { r.requests.remove(handle) } else { None }
+        })
+    }
+}

@@ -1,0 +1,273 @@
+//! The engine as a driver sees it.
+
+use crate::calls;
+use crate::config::{Config, Limits};
+use crate::dispatch::{Arguments, ENTRIES, Flow};
+use crate::error::{Error, Failure, Result};
+use crate::host::{Host, Inbox};
+use crate::process::{Lifecycle, Traffic};
+use crate::state::State;
+use crate::task::{Errand, Ready, Service, Waiter, Work};
+use slab::Slab;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+pub const MAX_ARGUMENTS: usize = 13;
+
+/// What the driver must do next for a rank that is in a call.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Return this to the guest. A `double` comes as its bits.
+    Return(i64),
+    /// The same, but the rank may be polling, so let others run first.
+    Yield(i64),
+    /// Call [`Shard::resume`] once [`Shard::next_woken`] has named the rank. Earlier is harmless.
+    Wait,
+    /// Have the guest do this, and call [`Shard::answer`]. The guest may call MPI meanwhile.
+    Ask(Box<Service>),
+    /// End the job.
+    Fail(Box<Failure>),
+}
+
+struct Call {
+    function: usize,
+    arguments: Arguments,
+    flow: Result<Flow>,
+    /// The error code to return once an error handler has run.
+    code: Option<i32>,
+    has_waited: bool,
+    serving: Option<Errand>,
+}
+
+/// The MPI state of a block of ranks.
+///
+/// For each call of a guest, the driver calls [`Shard::start`] and follows the [`Step`]s until one
+/// returns. Whenever frames may have come it calls [`Shard::progress`], also after the shard's
+/// own ranks have ended. Any of these can wake ranks.
+pub struct Shard {
+    state: Rc<RefCell<State>>,
+    tasks: Slab<Work>,
+    /// For each rank, the calls that it is in. There are several while a callback runs.
+    calls: Vec<Vec<Call>>,
+}
+
+impl Shard {
+    pub fn new(index: u32, config: Config, host: Box<dyn Host>, inbox: Box<dyn Inbox>) -> Self {
+        let calls = config.placement.ranks_of(index).map(|_| Vec::new()).collect();
+        Self { state: State::new(index, config, host, inbox), tasks: Slab::new(), calls }
+    }
+
+    /// Begins a call of the function at that position in [`wasmpi_abi::functions`].
+    /// An `i32` argument comes sign-extended.
+    #[inline]
+    pub fn start(&mut self, rank: u32, function: usize, arguments: &[i64; MAX_ARGUMENTS]) -> Step {
+        let mut state = self.state.borrow_mut();
+        let mut flow = (ENTRIES[function].run)(&mut state.rank(rank), arguments);
+        if let Ok(Flow::Return(value)) = flow
+            && state.ready.is_empty()
+            && state.processes[rank].errands.is_empty()
+        {
+            return Step::Return(value);
+        }
+        let calls = &mut self.calls[state.processes.position(rank)];
+        if calls.len() >= Limits::CALLBACK_DEPTH {
+            flow = Err(Error::limit(format!(
+                "callbacks nest more than {} deep",
+                Limits::CALLBACK_DEPTH
+            )));
+        }
+        calls.push(Call {
+            function,
+            arguments: *arguments,
+            flow,
+            code: None,
+            has_waited: false,
+            serving: None,
+        });
+        drop(state);
+        self.resume(rank)
+    }
+
+    /// Goes on with a call after [`Step::Ask`], with the answer that [`Service`] describes.
+    pub fn answer(&mut self, rank: u32, answer: Option<i32>) -> Step {
+        let mut state = self.state.borrow_mut();
+        let call = self.calls[state.processes.position(rank)].last_mut();
+        let errand = call.and_then(|call| call.serving.take()).expect("the rank was asked");
+        errand.answer.set(Poll::Ready(answer));
+        state.wake(rank, errand.waiter);
+        drop(state);
+        self.resume(rank)
+    }
+
+    /// Goes on with a call after [`Step::Wait`].
+    pub fn resume(&mut self, rank: u32) -> Step {
+        let position = {
+            let mut state = self.state.borrow_mut();
+            state.processes[rank].waiting = false;
+            state.processes.position(rank)
+        };
+        let mut has_looked = false;
+        loop {
+            self.run_tasks();
+            let call = self.calls[position].last_mut().expect("the rank is in a call");
+            let step = Self::advance(&self.state, rank, call);
+            let mut state = self.state.borrow_mut();
+            if !state.ready.is_empty() && !matches!(step, Step::Fail(_)) {
+                continue;
+            }
+            let process = &mut state.processes[rank];
+            match step {
+                Step::Fail(_) => return step,
+                _ if !process.errands.is_empty()
+                    && (ENTRIES[call.function].may_suspend || call.code.is_some()) =>
+                {
+                    call.serving = process.errands.pop_front();
+                    let service = call.serving.as_ref().map(|errand| errand.service.clone());
+                    return Step::Ask(Box::new(service.expect("there is an errand")));
+                }
+                Step::Wait if !has_looked => {
+                    has_looked = true;
+                    // Only what a frame wakes is worth another look.
+                    process.waiting = true;
+                    state.exchange_frames();
+                    if state.processes[rank].waiting && state.ready.is_empty() {
+                        call.has_waited = true;
+                        return step;
+                    }
+                    if !std::mem::take(&mut state.processes[rank].waiting) {
+                        let woken = state.woken.iter().rposition(|&other| other == rank);
+                        woken.map(|index| state.woken.remove(index));
+                    }
+                }
+                Step::Wait => {
+                    (process.waiting, call.has_waited) = (true, true);
+                    return step;
+                }
+                _ => {
+                    let calls = &mut self.calls[position];
+                    calls.truncate(calls.len() - 1);
+                    return step;
+                }
+            }
+        }
+    }
+
+    /// Takes a call as far as it can go. Doing so again after it has returned gives the same step.
+    #[inline]
+    fn advance(state: &RefCell<State>, rank: u32, call: &mut Call) -> Step {
+        loop {
+            let outcome = match &mut call.flow {
+                Ok(Flow::Return(value)) => return Step::Return(*value),
+                Ok(Flow::Polled(value)) => return Step::Yield(*value),
+                Ok(Flow::Finish(finish)) => {
+                    match calls::completion::try_finish(&mut state.borrow_mut().rank(rank), *finish)
+                    {
+                        Some(outcome) => outcome.map(|()| Flow::DONE),
+                        None => return Step::Wait,
+                    }
+                }
+                Ok(Flow::Later(work)) => {
+                    state.borrow_mut().current = Waiter::Call;
+                    let Poll::Ready(outcome) = poll(work) else { return Step::Wait };
+                    let code = call.code.unwrap_or(crate::mpi::SUCCESS).into();
+                    outcome.map(|()| {
+                        if call.has_waited { Flow::Return(code) } else { Flow::Polled(code) }
+                    })
+                }
+                Err(error) => {
+                    let (mut state, in_handler) = (state.borrow_mut(), call.code.is_some());
+                    call.code = error.code();
+                    let site = (call.function, &call.arguments);
+                    match calls::errors::raise(
+                        &mut state.rank(rank),
+                        site,
+                        error.clone(),
+                        in_handler,
+                    ) {
+                        Ok(flow) => Ok(flow),
+                        Err(failure) => return Step::Fail(Box::new(failure)),
+                    }
+                }
+            };
+            call.flow = outcome;
+        }
+    }
+
+    #[inline]
+    fn run_tasks(&mut self) {
+        loop {
+            let mut state = self.state.borrow_mut();
+            let task = match state.ready.pop_front() {
+                None => return,
+                Some(Ready::New(work)) => self.tasks.insert(work),
+                Some(Ready::Woken(task)) => task as usize,
+            };
+            state.current = Waiter::Background(task as u32);
+            drop(state);
+            if self.tasks.get_mut(task).is_some_and(|work| poll(work).is_ready()) {
+                drop(self.tasks.remove(task));
+            }
+        }
+    }
+
+    /// Handles the frames that have come, and moves everything that they let move.
+    #[inline]
+    pub fn progress(&mut self) {
+        self.state.borrow_mut().exchange_frames();
+        self.run_tasks();
+    }
+
+    /// The next rank that was told to wait and can go on.
+    #[inline]
+    pub fn next_woken(&mut self) -> Option<u32> {
+        self.state.borrow_mut().woken.pop_front()
+    }
+
+    /// Whether frames wait for room, so that [`Shard::progress`] is needed though none may come.
+    #[inline]
+    pub fn has_backlog(&self) -> bool {
+        self.state.borrow().links.has_backlog()
+    }
+
+    /// The function and the arguments of the call in which a rank waits, if it does.
+    pub fn waiting_call(&self, rank: u32) -> Option<(usize, [i64; MAX_ARGUMENTS])> {
+        let state = self.state.borrow();
+        let call = self.calls[state.processes.position(rank)].last()?;
+        state.processes[rank].waiting.then_some((call.function, call.arguments))
+    }
+
+    pub fn lifecycle(&self, rank: u32) -> Lifecycle {
+        self.state.borrow().processes[rank].lifecycle
+    }
+
+    pub fn traffic(&self, rank: u32) -> Traffic {
+        self.state.borrow().processes[rank].traffic
+    }
+
+    /// The host memory that counts against [`Limits::host_bytes`].
+    pub fn host_bytes(&self) -> u64 {
+        self.state.borrow().budget.used_bytes()
+    }
+
+    /// How many requests, queued messages and tasks a rank's shard still holds for it.
+    pub fn unfinished(&self, rank: u32) -> usize {
+        let state = self.state.borrow();
+        let process = &state.processes[rank];
+        process.requests.len() + process.mailbox.unexpected.entries().len() + self.tasks.len()
+    }
+}
+
+impl Drop for Shard {
+    fn drop(&mut self) {
+        // A task that was never polled holds the state that holds it.
+        let unpolled = std::mem::take(&mut self.state.borrow_mut().ready);
+        drop(unpolled);
+    }
+}
+
+/// Tasks are woken through [`Waiter`]s, so the standard waker has nothing to do.
+#[inline]
+fn poll<T>(work: &mut Work<T>) -> Poll<T> {
+    work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+}

@@ -1,0 +1,149 @@
+//! What a shard holds, and the view of it that one rank's call gets.
+
+use crate::budget::Budget;
+use crate::collective::Meetings;
+use crate::config::Config;
+use crate::datatype::Datatype;
+use crate::host::{Host, Inbox};
+use crate::objects::Info;
+use crate::process::Process;
+use crate::protocol::Links;
+use crate::task::{Ready, Waiter};
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::ops::{Deref, DerefMut};
+use std::rc::{Rc, Weak};
+
+pub struct State {
+    pub processes: Processes,
+    pub host: Box<dyn Host>,
+    /// `None` while it is being drained.
+    pub inbox: Option<Box<dyn Inbox>>,
+    pub links: Links,
+    pub meetings: Meetings,
+    /// Tasks that can move.
+    pub ready: VecDeque<Ready>,
+    /// The task that is being polled.
+    pub current: Waiter,
+    /// Ranks whose calls can move.
+    pub woken: VecDeque<u32>,
+    pub predefined: Vec<Option<Rc<Datatype>>>,
+    /// `MPI_INFO_ENV`.
+    pub environment: Info,
+    pub budget: Rc<Budget>,
+    pub config: Config,
+    pub this: Weak<RefCell<State>>,
+}
+
+/// The shard's ranks, indexed by their rank in `MPI_COMM_WORLD`.
+pub struct Processes {
+    first: u32,
+    all: Vec<Process>,
+}
+
+impl Processes {
+    #[inline]
+    pub fn position(&self, rank: u32) -> usize {
+        rank.wrapping_sub(self.first) as usize
+    }
+
+    #[inline]
+    pub fn holds(&self, rank: u32) -> bool {
+        self.position(rank) < self.all.len()
+    }
+}
+
+impl std::ops::Index<u32> for Processes {
+    type Output = Process;
+
+    #[inline]
+    fn index(&self, rank: u32) -> &Process {
+        &self.all[self.position(rank)]
+    }
+}
+
+impl std::ops::IndexMut<u32> for Processes {
+    #[inline]
+    fn index_mut(&mut self, rank: u32) -> &mut Process {
+        let position = self.position(rank);
+        &mut self.all[position]
+    }
+}
+
+impl State {
+    pub fn new(
+        index: u32,
+        config: Config,
+        host: Box<dyn Host>,
+        inbox: Box<dyn Inbox>,
+    ) -> Rc<RefCell<Self>> {
+        let budget = Budget::new(config.limits.host_bytes);
+        let ranks = config.placement.ranks_of(index);
+        let all = ranks.clone().map(|rank| Process::new(rank, &config, &budget)).collect();
+        Rc::new_cyclic(|this| {
+            RefCell::new(Self {
+                processes: Processes { first: ranks.start, all },
+                host,
+                inbox: Some(inbox),
+                links: Links::new(&config),
+                meetings: Meetings::default(),
+                ready: VecDeque::new(),
+                current: Waiter::Nobody,
+                woken: VecDeque::new(),
+                predefined: Datatype::all_predefined(),
+                environment: environment(&config),
+                budget,
+                config,
+                this: this.clone(),
+            })
+        })
+    }
+
+    #[inline]
+    pub fn rank(&mut self, id: u32) -> Rank<'_> {
+        Rank { state: self, id }
+    }
+}
+
+fn environment(config: &Config) -> Info {
+    let pairs = [
+        ("maxprocs", &config.placement.ranks().to_string()[..]),
+        ("host", &config.processor_name),
+        ("arch", "wasm32"),
+    ];
+    Info::of(&Budget::new(u64::MAX), pairs).unwrap_or_default()
+}
+
+/// One rank's process, with the rest of its shard within reach.
+pub struct Rank<'a> {
+    pub state: &'a mut State,
+    /// The rank in `MPI_COMM_WORLD`.
+    pub id: u32,
+}
+
+impl Rank<'_> {
+    #[inline]
+    pub fn host(&mut self) -> &mut dyn Host {
+        &mut *self.state.host
+    }
+
+    pub fn budget(&self) -> Rc<Budget> {
+        self.state.budget.clone()
+    }
+}
+
+impl Deref for Rank<'_> {
+    type Target = Process;
+
+    #[inline]
+    fn deref(&self) -> &Process {
+        &self.state.processes[self.id]
+    }
+}
+
+impl DerefMut for Rank<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Process {
+        &mut self.state.processes[self.id]
+    }
+}
