@@ -45,9 +45,9 @@ WASMPI_DECLARE(int, Status_f2c, (const MPI_Fint *, MPI_Status *))
 #define MPI_F_STATUS_IGNORE ((MPI_Fint *)0)
 #define MPI_F_STATUSES_IGNORE ((MPI_Fint *)0)
 
-/* What MPI 3 removed. MPI_Type_struct alone understands MPI_LB and MPI_UB. */
-#define MPI_LB ((MPI_Datatype)0x3fe)
-#define MPI_UB ((MPI_Datatype)0x3ff)
+/* What MPI 3 removed. The host knows the two markers, by values that the ABI leaves unused. */
+#define MPI_LB ((MPI_Datatype)0x204)
+#define MPI_UB ((MPI_Datatype)0x205)
 #define MPI_COMBINER_HVECTOR_INTEGER 197
 #define MPI_COMBINER_HINDEXED_INTEGER 198
 #define MPI_COMBINER_STRUCT_INTEGER 199

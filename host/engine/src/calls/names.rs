@@ -1,6 +1,7 @@
 //! The names of communicators, datatypes and windows.
 
 use super::prelude::*;
+use crate::datatype::{LOWER_MARKER, UPPER_MARKER};
 
 pub fn comm_set_name(r: &mut Rank, object: AnyObject, name: Arg) -> Result {
     let name = name.string_start(r, mpi::MAX_OBJECT_NAME - 1)?;
@@ -12,12 +13,19 @@ pub fn comm_set_name(r: &mut Rank, object: AnyObject, name: Arg) -> Result {
 pub fn comm_get_name(r: &mut Rank, object: AnyObject, name: Arg, length: Out) -> Result {
     let given =
         r.rare.decorations.get(&object.handle).and_then(|decoration| decoration.name.clone());
-    let predefined = || {
-        wasmpi_abi::constant_name(object.kind.c_type(), object.handle.into())
-            .unwrap_or_default()
-            .into()
+    let predefined = match object.handle {
+        LOWER_MARKER => "MPI_LB",
+        UPPER_MARKER => "MPI_UB",
+        handle => {
+            wasmpi_abi::constant_name(object.kind.c_type(), handle.into()).unwrap_or_default()
+        }
     };
-    name.set_text(r, &given.unwrap_or_else(predefined), mpi::MAX_OBJECT_NAME, length)
+    name.set_text(
+        r,
+        given.as_deref().unwrap_or(predefined.as_bytes()),
+        mpi::MAX_OBJECT_NAME,
+        length,
+    )
 }
 
 pub use {

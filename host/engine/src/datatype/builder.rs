@@ -1,7 +1,7 @@
 //! Puts a datatype together from blocks of others. Every constructor is written in these terms.
 
 use super::layout::{Layout, Piece};
-use super::{Basic, Datatype, Origin};
+use super::{Basic, Datatype, LOWER_MARKER, Origin, UPPER_MARKER};
 use crate::budget::Charge;
 use crate::config::Limits;
 use crate::error::{Error, Result, ensure};
@@ -23,7 +23,8 @@ pub struct Builder {
     data: Option<Range<i64>>,
     bounds: Option<Range<i64>>,
     /// Bounds that were set outright, which overrule the others.
-    resized_bounds: Option<Range<i64>>,
+    lower_mark: Option<i64>,
+    upper_mark: Option<i64>,
     alignment: u32,
     depth: u32,
     scalar: Option<Basic>,
@@ -58,6 +59,11 @@ impl Builder {
         (self.alignment, self.scalar) = (basic.scalar_size(), Some(basic));
     }
 
+    pub(super) fn marker(handle: i32) -> Self {
+        let mark = |marker| (handle == marker).then_some(0);
+        Self { lower_mark: mark(LOWER_MARKER), upper_mark: mark(UPPER_MARKER), ..Self::default() }
+    }
+
     /// Adds `length` consecutive elements at a byte displacement.
     pub fn block(&mut self, displacement: i64, length: i64, old: &Rc<Datatype>) -> Result {
         self.blocks(displacement, 1, 0, length, old)
@@ -84,13 +90,18 @@ impl Builder {
         let (low, high) = (reach(i64::min), reach(i64::max));
         let (start, end) =
             (i128::from(old.lower_bound), i128::from(old.lower_bound + old.extent()));
-        if old.resized {
-            widen(&mut self.resized_bounds, low + start, high + end)?;
+        if old.has_lower_mark {
+            self.lower_mark = self.lower_mark.into_iter().chain([bounded(low + start)?]).min();
+        }
+        if old.has_upper_mark {
+            self.upper_mark = self.upper_mark.max(Some(bounded(high + end)?));
+        }
+        if old.size() > 0 || old.has_lower_mark || old.has_upper_mark {
+            widen(&mut self.bounds, low + start, high + end)?;
         }
         if old.size() == 0 {
             return Ok(());
         }
-        widen(&mut self.bounds, low + start, high + end)?;
         widen(&mut self.data, low + i128::from(old.data.start), high + i128::from(old.data.end))?;
 
         let repeats = Self::scale(count, length)?;
@@ -112,18 +123,16 @@ impl Builder {
     }
 
     pub fn resize(&mut self, lower_bound: i64, extent: i64) -> Result {
-        self.resized_bounds = None;
-        widen(
-            &mut self.resized_bounds,
-            lower_bound.into(),
-            i128::from(lower_bound) + i128::from(extent),
-        )
+        self.lower_mark = Some(bounded(lower_bound.into())?);
+        self.upper_mark = Some(bounded(i128::from(lower_bound) + i128::from(extent))?);
+        Ok(())
     }
 
     /// Rounds the extent up as a C compiler does for a struct.
     pub fn pad(&mut self) {
         if let Some(bounds) = &mut self.bounds {
-            bounds.end += (bounds.start - bounds.end).rem_euclid(self.alignment.into());
+            let start = self.lower_mark.unwrap_or(bounds.start);
+            bounds.end += (start - bounds.end).rem_euclid(self.alignment.max(1).into());
         }
     }
 
@@ -141,7 +150,9 @@ impl Builder {
         }
         let first = self.parts.first().map_or(self.scalar, |(_, part)| part.uniform);
         let is_uniform = self.parts.iter().all(|(_, part)| part.uniform == first);
-        let bounds = self.resized_bounds.clone().or(self.bounds).unwrap_or(0..0);
+        let natural = self.bounds.unwrap_or(0..0);
+        let bounds =
+            self.lower_mark.unwrap_or(natural.start)..self.upper_mark.unwrap_or(natural.end);
         Ok(Datatype {
             layout: Layout::new(self.pieces, bounds.end - bounds.start),
             lower_bound: bounds.start,
@@ -149,7 +160,8 @@ impl Builder {
             uniform: first.filter(|_| is_uniform),
             committed: Cell::new(false),
             origin,
-            resized: self.resized_bounds.is_some(),
+            has_lower_mark: self.lower_mark.is_some(),
+            has_upper_mark: self.upper_mark.is_some(),
             alignment: self.alignment,
             depth,
             parts: self.parts,

@@ -16,6 +16,10 @@ use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// `MPI_LB` and `MPI_UB`, which MPI 3 removed. `mpi.h` gives them values that the ABI leaves unused.
+pub const LOWER_MARKER: i32 = 0x204;
+pub const UPPER_MARKER: i32 = 0x205;
+
 pub struct Datatype {
     pub layout: Arc<Layout>,
     pub lower_bound: i64,
@@ -25,8 +29,9 @@ pub struct Datatype {
     pub uniform: Option<Basic>,
     pub committed: Cell<bool>,
     pub origin: Origin,
-    /// Whether the bounds were set outright, which holds for the types built from this one too.
-    resized: bool,
+    /// Whether a bound was set outright, which holds for the types built from this one too.
+    has_lower_mark: bool,
+    has_upper_mark: bool,
     alignment: u32,
     depth: u32,
     /// The types that follow each other in this one, with how often. Empty in a basic type.
@@ -58,18 +63,22 @@ impl Datatype {
     }
 
     fn predefined(handle: i32) -> Option<Rc<Self>> {
-        let basic = Basic::of(handle)?;
-        let mut builder = Builder::default();
-        if let Class::Pair(value, index) = basic.class {
-            let (value, index) = (Self::predefined(value)?, Self::predefined(index)?);
-            builder.block(0, 1, &value).ok()?;
-            builder.block(value.size().max(index.size()) as i64, 1, &index).ok()?;
-            builder.pad();
-        } else {
-            builder.scalar(basic);
+        let (basic, mut builder) = (Basic::of(handle), Builder::default());
+        match basic {
+            Some(Basic { class: Class::Pair(value, index), .. }) => {
+                let (value, index) = (Self::predefined(value)?, Self::predefined(index)?);
+                builder.block(0, 1, &value).ok()?;
+                builder.block(value.size().max(index.size()) as i64, 1, &index).ok()?;
+                builder.pad();
+            }
+            Some(basic) => builder.scalar(basic),
+            None if matches!(handle, LOWER_MARKER | UPPER_MARKER) => {
+                builder = Builder::marker(handle)
+            }
+            None => return None,
         }
         let datatype = builder.finish(Origin::Predefined(handle), Charge::default()).ok()?;
-        Some(Rc::new(Self { uniform: Some(basic), committed: Cell::new(true), ..datatype }))
+        Some(Rc::new(Self { uniform: basic, committed: Cell::new(true), ..datatype }))
     }
 
     #[inline]
