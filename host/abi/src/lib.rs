@@ -4,6 +4,7 @@
 //! written. The C header, the engine's argument decoding and the host's imports come from them.
 
 pub mod c;
+pub mod markdown;
 mod model;
 mod parse;
 
