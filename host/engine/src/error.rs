@@ -25,6 +25,8 @@ pub enum Cause {
     Fatal,
     Limit,
     Abort(i32),
+    /// A program's handler has had the error, and left this code to return in its place.
+    Replaced(i32),
 }
 
 /// Why a call ends the job.
@@ -70,7 +72,7 @@ impl Error {
     pub fn code(&self) -> Option<i32> {
         match self.0.cause {
             Cause::Code(code) => Some(code),
-            Cause::Fatal | Cause::Limit | Cause::Abort(_) => None,
+            Cause::Fatal | Cause::Limit | Cause::Abort(_) | Cause::Replaced(_) => None,
         }
     }
 }

@@ -53,9 +53,10 @@ pub fn raise(
         Cause::Fatal => return Err(Failure::Fatal(message)),
         Cause::Limit => return Err(Failure::Limit(message)),
         Cause::Abort(code) => return Err(Failure::Abort(code)),
+        Cause::Replaced(code) => return Ok(Flow::Return(code.into())),
     };
     let handler = handler.unwrap_or_else(|| handler_of_call(r, function, arguments));
-    let flow = invoke(r, &handler, code, Flow::Return(code.into())).filter(|_| !in_handler);
+    let flow = invoke(r, &handler, code, true).filter(|_| !in_handler);
     let flow = flow.ok_or_else(|| Failure::Fatal(format!("{message} ({})", name_of(code))))?;
     if is_predefined(code) {
         r.rare.recent_errors.insert(code, message);
@@ -64,9 +65,12 @@ pub fn raise(
 }
 
 /// How a call goes on after handing a code to a handler. `None` if the handler is fatal.
-fn invoke(r: &Rank, handler: &Handler, code: i32, returned: Flow) -> Option<Flow> {
+fn invoke(r: &Rank, handler: &Handler, code: i32, returns_code: bool) -> Option<Flow> {
     let (function, object) = match handler.errhandler() {
-        Errhandler::Predefined(mpi::ERRORS_RETURN) => return Some(returned),
+        Errhandler::Predefined(mpi::ERRORS_RETURN) if returns_code => {
+            return Some(Flow::Return(code.into()));
+        }
+        Errhandler::Predefined(mpi::ERRORS_RETURN) => return Some(Flow::DONE),
         Errhandler::Predefined(_) => return None,
         Errhandler::User(user) => (user.function, handler.object.get()),
     };
@@ -74,9 +78,15 @@ fn invoke(r: &Rank, handler: &Handler, code: i32, returned: Flow) -> Option<Flow
         let with_arguments = async |address| {
             task.with(|r| Out::int_at(address).set_all(r, [object, code]));
             // The third is the pointer to the variadic arguments, of which there are none.
-            task.call(function, &[address as i32, (address + 4) as i32, 0]).await
+            task.call(function, &[address as i32, (address + 4) as i32, 0]).await?;
+            Ok(task.with(|r| Out::int_at(address + 4).get(r)) as i32)
         };
-        task.with_scratch(8, with_arguments).await
+        match task.with_scratch(8, with_arguments).await? {
+            left if returns_code && left != code => {
+                Err(Error::with_cause(Cause::Replaced(left), String::new()))
+            }
+            _ => Ok(()),
+        }
     };
     r.later(call).ok()
 }
@@ -103,7 +113,7 @@ pub fn comm_call_errhandler(r: &mut Rank, object: AnyObject, code: i32) -> Resul
             format!("the program raised {}", String::from_utf8_lossy(&text_of(r, code))),
         )
     };
-    invoke(r, handler_in(&object), code, Flow::DONE).ok_or_else(fatal)
+    invoke(r, handler_in(&object), code, false).ok_or_else(fatal)
 }
 
 impl Errhandler {

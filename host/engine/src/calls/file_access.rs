@@ -157,7 +157,7 @@ impl FileAccess {
         }
         let moved = moved?;
         if matches!(self.place, Place::Individual)
-            && file.position.get() == position + length as i64
+            && file.position.get() == position.saturating_add(length as i64)
         {
             // A read that met the end of the file leaves the pointer there.
             file.position.set(position + self.elementary_types_in(moved) as i64);

@@ -200,7 +200,9 @@ pub fn dist_graph_create(
             for end in
                 [source, destination].into_iter().take(if source == destination { 1 } else { 2 })
             {
-                touching.get_mut(*end as usize).map(|words| words.extend(edge));
+                if let Some(words) = touching.get_mut(*end as usize) {
+                    words.extend(edge);
+                }
             }
         }
         let own = team.scatter_words(|member| std::mem::take(&mut touching[member as usize])).await;

@@ -10,15 +10,19 @@ pub fn comm_set_name(r: &mut Rank, object: AnyObject, name: Arg) -> Result {
     Ok(())
 }
 
-pub fn comm_get_name(r: &mut Rank, object: AnyObject, name: Arg, length: Out) -> Result {
-    let given =
-        r.rare.decorations.get(&object.handle).and_then(|decoration| decoration.name.clone());
-    let predefined = match object.handle {
+/// The null handles have names too.
+pub fn comm_get_name(r: &mut Rank, object: Arg, name: Arg, length: Out) -> Result {
+    let (kind, handle) = match (object.kind, object.value as i32) {
+        (Some(kind @ Handle::Comm), null @ mpi::COMM_NULL)
+        | (Some(kind @ Handle::Datatype), null @ mpi::DATATYPE_NULL)
+        | (Some(kind @ Handle::Win), null @ mpi::WIN_NULL) => (kind, null),
+        _ => object.decode(r).map(|object: AnyObject| (object.kind, object.handle))?,
+    };
+    let given = r.rare.decorations.get(&handle).and_then(|decoration| decoration.name.clone());
+    let predefined = match handle {
         LOWER_MARKER => "MPI_LB",
         UPPER_MARKER => "MPI_UB",
-        handle => {
-            wasmpi_abi::constant_name(object.kind.c_type(), handle.into()).unwrap_or_default()
-        }
+        handle => wasmpi_abi::constant_name(kind.c_type(), handle.into()).unwrap_or_default(),
     };
     name.set_text(
         r,

@@ -20,10 +20,14 @@ impl Team {
 
     async fn spread(&self, root: u32, buffer: &Buffer) {
         let (parent, children) = self.tree(root);
-        if let Some(parent) = parent {
-            self.finish(self.receive(parent, buffer.clone())).await;
+        let mut data = Outgoing::Guest(buffer);
+        if let Some(parent) = parent
+            && !self.fill(parent, buffer).await
+        {
+            // The ranks below must not take this for the root's data.
+            data = Outgoing::Bytes(&[]);
         }
-        self.finish_all(children.map(|child| self.send(child, Outgoing::Guest(buffer)))).await;
+        self.finish_all(children.map(|child| self.send(child, data))).await;
     }
 
     pub async fn broadcast(&self, root: Root, buffer: &Buffer) {
@@ -34,7 +38,7 @@ impl Team {
             }
             Root::Peer(root) if self.is_inter => {
                 if self.rank == 0 {
-                    self.finish(self.receive(root, buffer.clone())).await;
+                    self.fill(root, buffer).await;
                 }
                 self.local().spread(0, buffer).await;
             }

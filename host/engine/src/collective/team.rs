@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::mpi;
 use crate::objects::{Context, Group};
 use crate::protocol::{Bytes, Key, Outgoing};
-use crate::request::Landing;
+use crate::request::{Landing, Request};
 use crate::task::Task;
 
 /// How many peers a rank deals with at a time, which bounds its requests in a large job.
@@ -40,6 +40,13 @@ pub struct Team {
 /// A send or a receive, unless it has already finished.
 #[must_use]
 pub struct Transfer(Option<i32>);
+
+#[cold]
+fn too_short(from: u32, brought: u64, expected: u32) -> Error {
+    let message =
+        format!("rank {from} brought {brought} bytes to the collective, and this rank {expected}");
+    Error::new(mpi::ERR_COUNT, message)
+}
 
 impl Team {
     pub fn new(
@@ -145,16 +152,21 @@ impl Team {
         self.finish(self.send(to, Outgoing::Bytes(bytes))).await;
     }
 
+    /// Receives a message that must fit the buffer exactly, and says whether it did.
+    pub async fn fill(&self, from: u32, into: &Buffer) -> bool {
+        let Transfer(Some(request)) = self.receive(from, into.clone()) else { return true };
+        let Request { error, status, .. } = self.task.completed(request).await;
+        let is_short = status.bytes < into.bytes.into();
+        let error = error.or_else(|| is_short.then(|| too_short(from, status.bytes, into.bytes)));
+        error.map(|error| self.fail(error)).is_none()
+    }
+
     /// Receives into host memory. With a `length`, any other length is an error.
     pub async fn collect(&self, from: u32, length: Option<u32>) -> Bytes {
         let bytes =
             self.finish(self.post(from, Landing::Collect(length.unwrap_or(u32::MAX)))).await;
         if let Some(length) = length.filter(|&length| bytes.len() < length as usize) {
-            let message = format!(
-                "rank {from} brought {} bytes to the collective, and this rank {length}",
-                bytes.len()
-            );
-            self.fail(Error::new(mpi::ERR_COUNT, message));
+            self.fail(too_short(from, bytes.len() as u64, length));
         }
         bytes
     }
