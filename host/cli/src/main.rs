@@ -1,1 +1,72 @@
-fn main(){}
+//! The `wasmpi` command: a thin client of the runtime and the toolchain.
+
+mod options;
+mod run;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use wasmpi_toolchain::Language;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The exit status for wrong usage, or a program that cannot be loaded.
+const USAGE: u8 = 2;
+
+/// Runs unmodified MPI programs as sandboxed WebAssembly.
+#[derive(Parser)]
+#[command(name = "wasmpi", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program on several ranks, like mpiexec
+    Run(Box<options::Run>),
+    /// Install the C and C++ toolchain in the user's cache folder
+    Setup,
+    /// Compile and link C, like mpicc
+    Cc,
+    /// Compile and link C++, like mpicxx
+    #[command(name = "c++")]
+    Cxx,
+    /// Create mpicc, mpicxx, mpiexec and mpirun in a folder for the PATH
+    Wrappers { folder: PathBuf },
+}
+
+fn main() -> ExitCode {
+    execute(std::env::args_os().collect()).unwrap_or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "wasmpi: {error:#}");
+        USAGE.into()
+    })
+}
+
+fn execute(words: Vec<OsString>) -> Result<ExitCode> {
+    // A compiler's arguments, even `--help`, are not ours to read.
+    let is_compiler = words.get(1).is_some_and(|word| word == "cc" || word == "c++");
+    let (own, passed) = words.split_at(if is_compiler { 2 } else { words.len() });
+    match Cli::parse_from(options::with_mpiexec_spellings(own)).command {
+        Command::Run(options) => return run::run(*options),
+        Command::Cc => return compile(Language::C, passed),
+        Command::Cxx => return compile(Language::Cpp, passed),
+        Command::Setup => {
+            eprintln!("wasmpi: the toolchain is ready in {}", wasmpi_toolchain::setup()?.display())
+        }
+        Command::Wrappers { folder } => {
+            wasmpi_toolchain::write_wrappers(&folder, &std::env::current_exe()?)?
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn compile(language: Language, arguments: &[OsString]) -> Result<ExitCode> {
+    Ok(wasmpi_toolchain::compile(language, arguments)?
+        .code()
+        .map_or(ExitCode::FAILURE, |code| (code as u8).into()))
+}

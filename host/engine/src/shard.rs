@@ -224,6 +224,11 @@ impl Shard {
         self.state.borrow_mut().woken.pop_front()
     }
 
+    #[inline]
+    pub fn has_woken(&self) -> bool {
+        !self.state.borrow().woken.is_empty()
+    }
+
     /// Whether frames wait for room, so that [`Shard::progress`] is needed though none may come.
     #[inline]
     pub fn has_backlog(&self) -> bool {

@@ -1,0 +1,128 @@
+//! Gives a module the MPI functions that it imports, after checking their signatures.
+
+use super::calls::{Arguments, plain, suspending};
+use super::{Guest, Mode};
+use wasmpi_abi::{Function, IMPORT_MODULE, ValueType};
+use wasmpi_engine::MAX_ARGUMENTS;
+use wasmtime::{
+    Caller, FuncType, InstancePre, Linker, Module, Result, Val, ValType, bail, format_err,
+};
+
+pub fn link(module: &Module, mode: Mode) -> Result<InstancePre<Guest>> {
+    let mut linker = Linker::new(module.engine());
+    linker.allow_shadowing(true);
+    crate::wasi::link(&mut linker, mode)?;
+    let imports: Vec<_> =
+        module.imports().filter(|import| import.module() == IMPORT_MODULE).collect();
+    let has_handlers = imports.iter().any(|import| import.name().ends_with("_create_errhandler"));
+    for import in imports {
+        let name = import.name();
+        let function = wasmpi_abi::function_index(name.strip_prefix('P').unwrap_or(name));
+        let function = function.ok_or_else(|| {
+            format_err!("unknown import `{IMPORT_MODULE}::{name}`: MPI has no such function")
+        })?;
+        let given = import
+            .ty()
+            .func()
+            .cloned()
+            .ok_or_else(|| format_err!("`{name}` must be imported as a function"))?;
+        check_signature(module, &wasmpi_abi::functions()[function], &given)?;
+        let suspends =
+            mode == Mode::Fibers && (has_handlers || wasmpi_engine::may_suspend(function));
+        define(&mut linker, name, function, given, suspends)?;
+    }
+    linker.instantiate_pre(module)
+}
+
+fn check_signature(module: &Module, function: &Function, given: &FuncType) -> Result<()> {
+    let value = |value_type| match value_type {
+        ValueType::I32 => ValType::I32,
+        ValueType::I64 => ValType::I64,
+        ValueType::F64 => ValType::F64,
+    };
+    let signature = |narrow: bool| {
+        let parameters = function
+            .parameter_types()
+            .map(|value_type| if narrow { ValType::I32 } else { value(value_type) });
+        FuncType::new(module.engine(), parameters, [value(function.result_type())])
+    };
+    // The headers of the standard ABI disagree on the width of these two functions' count.
+    let may_be_narrow = matches!(function.row, "Psend_init" | "Precv_init");
+    if !(FuncType::eq(given, &signature(false))
+        || may_be_narrow && FuncType::eq(given, &signature(true)))
+    {
+        bail!(
+            "`{}` is imported with the wrong signature: {given}, where MPI's is {}",
+            function.name,
+            signature(false)
+        );
+    }
+    Ok(())
+}
+
+#[inline]
+fn padded<const COUNT: usize>(given: [i32; COUNT]) -> Arguments {
+    let mut arguments = [0; MAX_ARGUMENTS];
+    arguments.iter_mut().zip(given).for_each(|(argument, value)| *argument = value.into());
+    arguments
+}
+
+/// Nearly all functions take and return only `i32`, and get wasmtime's quicker typed calls.
+fn define(
+    linker: &mut Linker<Guest>,
+    name: &str,
+    function: usize,
+    given: FuncType,
+    suspends: bool,
+) -> Result<()> {
+    macro_rules! typed {
+        ($result:ty, $convert:expr; $($argument:ident)*) => {
+            if suspends {
+                linker.func_wrap_async(IMPORT_MODULE, name, move |caller: Caller<'_, Guest>, ($($argument,)*)| {
+                    Box::new(async move { suspending(caller, function, padded([$($argument),*])).await.map::<$result, _>($convert) })
+                })
+            } else {
+                linker.func_wrap(IMPORT_MODULE, name, move |mut caller: Caller<'_, Guest>, $($argument: i32),*| {
+                    plain(&mut caller, function, &padded([$($argument),*])).map::<$result, _>($convert)
+                })
+            }
+        };
+        ($($argument:ident)*) => { typed!(i32, |value| value as i32; $($argument)*) };
+    }
+    let returns_double = given.results().any(|result| result.is_f64());
+    let narrow_arity =
+        given.params().all(|parameter| parameter.is_i32()).then_some(given.params().len());
+    let defined = match narrow_arity {
+        Some(0) if returns_double => typed!(f64, |bits| f64::from_bits(bits as u64);),
+        Some(1) => typed!(a),
+        Some(2) => typed!(a b),
+        Some(3) => typed!(a b c),
+        Some(4) => typed!(a b c d),
+        Some(5) => typed!(a b c d e),
+        Some(6) => typed!(a b c d e f),
+        Some(7) => typed!(a b c d e f g),
+        Some(8) => typed!(a b c d e f g h),
+        Some(9) => typed!(a b c d e f g h i),
+        Some(12) => typed!(a b c d e f g h i j k l),
+        _ if suspends => {
+            linker.func_new_async(IMPORT_MODULE, name, given, move |caller, values, results| {
+                Box::new(async move {
+                    suspending(caller, function, widened(values))
+                        .await
+                        .map(|value| results[0] = Val::I32(value as i32))
+                })
+            })
+        }
+        _ => linker.func_new(IMPORT_MODULE, name, given, move |mut caller, values, results| {
+            plain(&mut caller, function, &widened(values))
+                .map(|value| results[0] = Val::I32(value as i32))
+        }),
+    };
+    defined.map(drop)
+}
+
+fn widened(values: &[Val]) -> Arguments {
+    std::array::from_fn(|index| {
+        values.get(index).and_then(|value| value.i64().or(value.i32().map(i64::from))).unwrap_or(0)
+    })
+}

@@ -1,0 +1,93 @@
+//! The ways in which a rank gives up its thread. Each is written once, as a future: a fiber
+//! suspends in it, and a rank with its own thread blocks in it.
+
+use super::{Guest, Halt, Mode};
+use crate::outcome::Position;
+use crate::scheduler::Claimed;
+use crate::shared::Shared;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+use std::time::Instant;
+
+/// A polling rank does the work of an idle one this often.
+const POLLS_PER_HELP: u32 = 256;
+
+/// Runs a future of a rank that has its own thread, and so never suspends.
+#[inline]
+pub fn run_now<T>(future: impl Future<Output = T>) -> T {
+    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(value) => value,
+        Poll::Pending => unreachable!("only fibers suspend"),
+    }
+}
+
+/// Returns to the worker, which polls the rank again when its station says that it can run.
+#[inline]
+pub async fn switch() {
+    let mut has_switched = false;
+    std::future::poll_fn(|_| {
+        if std::mem::replace(&mut has_switched, true) { Poll::Ready(()) } else { Poll::Pending }
+    })
+    .await;
+}
+
+impl Shared {
+    /// Blocks a rank's own thread until the rank can run. `None` once the job stops.
+    #[inline]
+    pub(super) fn block<'a>(
+        &'a self,
+        rank: u32,
+        claimed: Option<Claimed<'a>>,
+    ) -> Option<Claimed<'a>> {
+        self.scheduler
+            .next_rank(self.scheduler.station_of(rank), claimed)
+            .map(|(_, claimed)| claimed)
+    }
+}
+
+impl Guest {
+    pub fn check_stop(&self) -> wasmtime::Result<()> {
+        if self.shared.scheduler.is_stopping() {
+            Err(Halt::Stopped(Position::Computing).into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Waits until something makes the rank runnable. That must already be arranged.
+    pub async fn suspend(&mut self) -> wasmtime::Result<()> {
+        match self.mode {
+            Mode::Threads => drop(self.shared.block(self.rank, None)),
+            Mode::Fibers => switch().await,
+        }
+        self.check_stop()
+    }
+
+    pub async fn sleep(&mut self, until: Instant) -> wasmtime::Result<()> {
+        self.shared.scheduler.station_of(self.rank).claim().sleep(self.rank, until);
+        self.suspend().await
+    }
+
+    /// Lets everything else that can move do so.
+    pub async fn give_way(&mut self) {
+        let (scheduler, rank) = (&self.shared.scheduler, self.rank);
+        let home = scheduler.station_of(rank);
+        self.polls = self.polls.wrapping_add(1);
+        if self.polls.is_multiple_of(POLLS_PER_HELP) {
+            scheduler.help_others(home);
+            std::thread::yield_now();
+        }
+        let others_can_run = {
+            let mut local = home.claim();
+            local.progress();
+            let others_can_run = local.has_runnable();
+            if others_can_run {
+                local.make_runnable(rank);
+            }
+            others_can_run
+        };
+        if others_can_run {
+            switch().await;
+        }
+    }
+}

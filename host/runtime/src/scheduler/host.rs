@@ -1,0 +1,53 @@
+//! Connects one shard of the engine to this machine.
+
+use super::mesh::Outgoing;
+use crate::files::GrantedFiles;
+use crate::shared::Core;
+use std::sync::Arc;
+use wasmpi_engine::{Files, Frame, Host, Move, Payload, Source, Target};
+
+#[repr(align(128))]
+pub struct NativeHost {
+    core: Arc<Core>,
+    outgoing: Outgoing,
+    files: GrantedFiles,
+}
+
+impl NativeHost {
+    pub fn new(core: Arc<Core>, outgoing: Outgoing) -> Self {
+        Self { files: GrantedFiles::new(core.clone()), core, outgoing }
+    }
+}
+
+impl Host for NativeHost {
+    fn memory_bytes(&self, rank: u32) -> u64 {
+        self.core.memories.bytes(rank)
+    }
+
+    fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
+        self.core.memories.read(rank, address, into);
+    }
+
+    fn write(&mut self, rank: u32, address: u32, bytes: &[u8]) {
+        self.core.memories.write(rank, address, bytes);
+    }
+
+    fn copy(&mut self, from: Source<'_>, to: Target<'_>, moves: &[Move]) {
+        self.core.memories.copy(from, to, moves);
+    }
+
+    fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
+        self.outgoing.post(shard, frame, payload.length(), |into| match payload {
+            Payload::Bytes(bytes) => into.copy_from_slice(bytes),
+            Payload::Guest { rank, address, .. } => self.core.memories.read(rank, address, into),
+        })
+    }
+
+    fn seconds(&mut self, _: u32) -> f64 {
+        self.core.started.elapsed().as_secs_f64()
+    }
+
+    fn files(&mut self) -> &mut dyn Files {
+        &mut self.files
+    }
+}

@@ -1,0 +1,119 @@
+//! What a worker does when it has no rank to run: spin, then help the others, then sleep.
+
+use super::{Claimed, Scheduler, Station};
+use std::time::{Duration, Instant};
+
+/// Looks at the own station between two readings of the clock.
+const SPINS: u32 = 1000;
+/// Another station that has not moved for this long is held by a rank that computes.
+const PATIENCE: Duration = Duration::from_micros(20);
+/// Waking a thread takes tens of microseconds, so sleeping pays only after much longer.
+const WAKEFULNESS: Duration = Duration::from_millis(1);
+
+impl Scheduler {
+    /// Waits for a rank to run, and gives it with its station still claimed. `None` once the job stops.
+    #[inline]
+    pub fn next_rank<'a>(
+        &'a self,
+        home: &'a Station,
+        mut claimed: Option<Claimed<'a>>,
+    ) -> Option<(u32, Claimed<'a>)> {
+        let mut idle = None;
+        while !self.is_stopping() {
+            let mut local = claimed.take().unwrap_or_else(|| {
+                let mut local = home.claim();
+                local.progress();
+                local
+            });
+            if let Some(rank) = local.next_runnable() {
+                return Some((rank, local));
+            }
+            let alarm = local.next_alarm();
+            drop(local);
+            while !(0..SPINS).any(|_| home.has_frames() || home.has_runnable()) {
+                let idle = idle.get_or_insert_with(Idle::new);
+                if let Some(taken) = self.pass_time(home, idle, alarm) {
+                    return Some(taken);
+                }
+                if self.is_stopping() || alarm.is_some() || home.has_work() || home.has_sleepers() {
+                    break;
+                }
+            }
+        }
+        None
+    }
+
+    #[cold]
+    fn pass_time<'a>(
+        &'a self,
+        home: &Station,
+        idle: &mut Idle,
+        alarm: Option<Instant>,
+    ) -> Option<(u32, Claimed<'a>)> {
+        let now = Instant::now();
+        if now < idle.last_look + PATIENCE {
+            return None;
+        }
+        idle.last_look = now;
+        idle.turns.resize(self.stations.len(), u64::MAX);
+        let mut is_needed = home.has_work();
+        for (station, seen) in self.others(home).zip(&mut idle.turns) {
+            let is_stuck = std::mem::replace(seen, station.turns()) == station.turns();
+            let may_take = !self.is_dedicated() && station.has_runnable();
+            is_needed |= may_take || station.has_frames_to_move();
+            if is_stuck
+                && (may_take || station.has_frames_to_move())
+                && let Some(mut claimed) = station.try_claim()
+            {
+                claimed.progress();
+                if let Some(rank) =
+                    (!self.is_dedicated()).then(|| claimed.next_runnable()).flatten()
+                {
+                    return Some((rank, claimed));
+                }
+            }
+        }
+        if is_needed {
+            idle.needed = now;
+        }
+        if now < idle.needed + WAKEFULNESS {
+            // The thread that this one waits for may be waiting for its core.
+            std::thread::yield_now();
+        } else {
+            let has_work =
+                || self.is_stopping() || home.has_work() || home.has_sleepers() != alarm.is_some();
+            self.mesh
+                .bell(home.index)
+                .sleep_unless(has_work, alarm.map(|alarm| alarm.saturating_duration_since(now)));
+            *idle = Idle::new();
+        }
+        None
+    }
+
+    /// Starts after `home`, so that idle workers do not all go for the same one.
+    fn others(&self, home: &Station) -> impl Iterator<Item = &Station> {
+        let (before, from_home) = self.stations.split_at(home.index as usize);
+        from_home[1..].iter().chain(before)
+    }
+
+    /// Moves the messages of stations whose ranks compute, for a rank that polls and so is never idle.
+    pub fn help_others(&self, home: &Station) {
+        let busy = self.others(home).filter(|station| station.has_frames_to_move());
+        busy.filter_map(Station::try_claim).for_each(|mut claimed| claimed.progress());
+    }
+}
+
+struct Idle {
+    last_look: Instant,
+    /// When there last was something that this worker might have to do.
+    needed: Instant,
+    /// The other stations' turns at the last look.
+    turns: Vec<u64>,
+}
+
+impl Idle {
+    fn new() -> Self {
+        let now = Instant::now();
+        Self { last_look: now - PATIENCE / 2, needed: now, turns: Vec::new() }
+    }
+}

@@ -1,0 +1,110 @@
+//! Every interleaving of small cases, on the same source built over `loom`'s primitives.
+
+mod primitives {
+    pub use loom::cell::UnsafeCell;
+    pub use loom::sync::atomic::{AtomicBool, AtomicU32};
+    pub use loom::sync::{Arc, Condvar, Mutex};
+
+    pub fn back_off(_: u32) {
+        loom::thread::yield_now();
+    }
+
+    pub fn heavy_fence() {
+        loom::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
+    }
+
+    pub use heavy_fence as light_fence;
+}
+
+#[path = "../src/doorbell.rs"]
+mod doorbell;
+#[path = "../src/ring.rs"]
+mod ring;
+#[path = "../src/role.rs"]
+mod role;
+
+use loom::thread;
+use primitives::Arc;
+
+fn model(check: impl Fn() + Send + Sync + 'static) {
+    let mut builder = loom::model::Builder::new();
+    builder.preemption_bound = Some(3);
+    builder.check(check);
+}
+
+#[test]
+fn a_ring_keeps_order_and_bytes_while_it_wraps_and_fills() {
+    const LENGTHS: [usize; 4] = [60, 100, 0, 128];
+    model(|| {
+        let (mut producer, mut consumer, _) = ring::ring::<Box<usize>>(2, 256);
+        let sender = thread::spawn(move || {
+            for (index, length) in LENGTHS.into_iter().enumerate() {
+                while producer
+                    .push(Box::new(index), length, |bytes| bytes.fill(index as u8))
+                    .is_err()
+                {
+                    thread::yield_now();
+                }
+            }
+        });
+        let mut next = 0;
+        while next < LENGTHS.len() {
+            consumer.drain(|index, bytes| {
+                assert_eq!((*index, bytes), (next, &vec![next as u8; LENGTHS[next]][..]));
+                next += 1;
+            });
+            thread::yield_now();
+        }
+        sender.join().unwrap();
+    });
+}
+
+#[test]
+fn a_ring_drops_what_nobody_consumed() {
+    model(|| {
+        let (value, (mut producer, mut consumer, watcher)) = (Arc::new(()), ring::ring(4, 64));
+        assert!(producer.push(value.clone(), 0, |_| {}).is_ok());
+        consumer.drain(|_, _| {});
+        assert!(producer.push(value.clone(), 0, |_| {}).is_ok());
+        drop((producer, consumer, watcher));
+        assert_eq!(Arc::strong_count(&value), 1);
+    });
+}
+
+#[test]
+fn a_sleeper_never_misses_a_value() {
+    model(|| {
+        let (mut producer, _consumer, watcher) = ring::ring(2, 64);
+        let bell = Arc::new(doorbell::Doorbell::default());
+        let ringer = bell.clone();
+        let sender = thread::spawn(move || {
+            producer.push(7, 0, |_| {}).unwrap();
+            ringer.ring();
+        });
+        bell.sleep_unless(|| watcher.has_values(), None);
+        sender.join().unwrap();
+        assert!(watcher.has_values() && !bell.is_asleep());
+    });
+}
+
+/// A helper takes over the consumer's end while its owner may come back at any moment.
+#[test]
+fn a_role_passes_a_ring_between_threads_without_loss_or_reordering() {
+    model(|| {
+        let (mut producer, consumer, _) = ring::ring(2, 64);
+        let role = Arc::new(role::Role::new((consumer, Vec::new())));
+        let drain = |mut claim: role::Claim<'_, (ring::Consumer<i32>, Vec<i32>)>| {
+            let (consumer, seen) = &mut *claim;
+            consumer.drain(|value, _| seen.push(value));
+        };
+        let helped = role.clone();
+        let helper = thread::spawn(move || {
+            (1..=2).for_each(|value| producer.push(value, 0, |_| {}).unwrap());
+            helped.try_claim().map(drain);
+        });
+        drain(role.claim());
+        helper.join().unwrap();
+        drain(role.claim());
+        assert_eq!(role.claim().1, [1, 2]);
+    });
+}
