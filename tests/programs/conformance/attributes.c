@@ -65,6 +65,16 @@ static void check_callbacks(MPI_Datatype type, MPI_Win window) {
     CHECK_FREEING(MPI_Win_free_keyval, MPI_Win_free, window, values + 2);
 }
 
+static void check_freeing_twice(void) {
+    return_errors();
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+    MPI_Comm_set_attr(WORLD, key, values);
+    CHECK(MPI_Comm_free_keyval(INTS(key)) == MPI_SUCCESS);
+    CHECK(MPI_Comm_free_keyval(INTS(key)) == MPI_SUCCESS);
+    CHECK(MPI_Comm_delete_attr(WORLD, key) == MPI_SUCCESS);
+    FAILS(MPI_ERR_KEYVAL, MPI_Comm_free_keyval(&key));
+}
+
 static void check_names(MPI_Datatype type, MPI_Win window) {
     char name[MPI_MAX_OBJECT_NAME];
     CHECK(IS_NAMED(Comm, WORLD, "MPI_COMM_WORLD") && IS_NAMED(Type, MPI_2INT, "MPI_2INT"));
@@ -72,6 +82,8 @@ static void check_names(MPI_Datatype type, MPI_Win window) {
     CHECK(IS_NAMED(Comm, MPI_COMM_NULL, "MPI_COMM_NULL") &&
           IS_NAMED(Win, MPI_WIN_NULL, "MPI_WIN_NULL"));
     CHECK(IS_NAMED(Type, MPI_DATATYPE_NULL, "MPI_DATATYPE_NULL"));
+    CHECK(IS_NAMED(Type, MPI_LONG_LONG, "MPI_LONG_LONG_INT") &&
+          IS_NAMED(Type, MPI_C_FLOAT_COMPLEX, "MPI_C_COMPLEX"));
     MPI_Comm_set_name(WORLD, " all  ");
     MPI_Type_set_name(type, "pair");
     MPI_Win_set_name(window, "view");
@@ -94,5 +106,6 @@ int main(void) {
     check_callbacks(type, window);
     CHECK(predefined(MPI_TAG_UB) == 0x7fffffff && predefined(MPI_UNIVERSE_SIZE) == size);
     CHECK(predefined(MPI_APPNUM) == 0 && predefined(MPI_LASTUSEDCODE) == MPI_ERR_LASTCODE);
+    check_freeing_twice();
     return end();
 }

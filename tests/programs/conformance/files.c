@@ -57,6 +57,15 @@ static void check_view(void) {
     CHECK(count_of(&status, MPI_BYTE) == 5);
 }
 
+/* Views the file through two copies, `stride` ints apart, of the ints 0, 1 and 3. */
+static int view_twice(int stride) {
+    MPI_Datatype inner, filetype;
+    MPI_Type_indexed(2, INTS(2, 1), INTS(0, 3), MPI_INT, &inner);
+    MPI_Type_create_hvector(2, 1, 4 * stride, inner, &filetype);
+    MPI_Type_commit(&filetype);
+    return MPI_File_set_view(file, 0, MPI_INT, filetype, "native", MPI_INFO_NULL);
+}
+
 int main(void) {
     begin();
     int mode = MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_RDWR;
@@ -65,6 +74,9 @@ int main(void) {
     check_questions(mode);
     check_sizes();
     check_view();
+    MPI_File_set_errhandler(file, MPI_ERRORS_RETURN);
+    CHECK(view_twice(4) == MPI_SUCCESS);
+    FAILS(MPI_ERR_IO, view_twice(3));
     MPI_File_close(&file);
     CHECK(file == MPI_FILE_NULL);
     FAILS(MPI_ERR_FILE_EXISTS, MPI_File_open(WORLD, "numbers", mode, MPI_INFO_NULL, &file));
@@ -73,6 +85,8 @@ int main(void) {
     CHECK(OFFSET(MPI_File_get_position, file) == 20 &&
           OFFSET(MPI_File_get_position_shared, file) == 20);
     FAILS(MPI_ERR_READ_ONLY, MPI_File_write(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE));
+    CHECK(view_twice(3) == MPI_SUCCESS);
+    FAILS(MPI_ERR_IO, view_twice(2));
     MPI_File_close(&file);
     if (rank == 0) CHECK(MPI_File_delete("numbers", MPI_INFO_NULL) == MPI_SUCCESS);
     FAILS(MPI_ERR_NO_SUCH_FILE,

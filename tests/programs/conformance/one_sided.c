@@ -11,7 +11,7 @@
 
 static MPI_Win window;
 static MPI_Datatype every_other;
-enum { COUNTER = 3, WINNER, SLOTS };
+enum { COUNTER = 3, WINNER, SUM, SLOTS };
 
 static void check_accesses(int target) {
     int found[3], first[] = {1, 2, 3}, second[] = {10, 20};
@@ -39,6 +39,16 @@ static void check_atomics(void) {
     CHECK(winners == 1);
 }
 
+/* wasmpi has read a short operand by the time that the call returns. */
+static void check_reused_operand(void) {
+    int sum, target = size - 1 - rank;
+    for (int term = 1; term <= ROUNDS; term++)
+        MPI_Accumulate(&term, 1, MPI_INT, target, SUM, 1, MPI_INT, MPI_SUM, window);
+    MPI_Fetch_and_op(NULL, &sum, MPI_INT, target, SUM, MPI_NO_OP, window);
+    MPI_Win_flush(target, window);
+    CHECK(sum == ROUNDS * (ROUNDS + 1) / 2);
+}
+
 int main(void) {
     begin();
     int slots[SLOTS] = {0};
@@ -48,6 +58,7 @@ int main(void) {
     MPI_Win_lock_all(0, window);
     FOR_EACH_FORM_TO (NONBLOCKING) check_accesses(size - 1 - rank);
     check_atomics();
+    check_reused_operand();
     MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
     FAILS(MPI_ERR_RMA_RANGE, MPI_Put(INTS(1, 2), 2, MPI_INT, 0, SLOTS - 2, 1, every_other, window));
     FAILS(MPI_ERR_DISP, MPI_Get(&answer, 1, MPI_INT, 0, -1, 1, MPI_INT, window));

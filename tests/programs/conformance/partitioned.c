@@ -24,7 +24,9 @@ int main(void) {
                 while (!ANSWER(MPI_Parrived, requests[i], 2)) continue;
                 CHECK(counts_from(first + 8, values[i] + 8, 4));
             }
-            MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+            MPI_Status status;
+            MPI_Wait(&requests[i], &status);
+            CHECK(rank == 0 || status.MPI_SOURCE == 0 && count_of(&status, MPI_INT) == 12);
             CHECK(counts_from(first, values[i], 12));
         }
     }

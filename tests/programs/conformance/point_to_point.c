@@ -87,5 +87,9 @@ int main(void) {
             check_matched(values, count);
         }
     }
+    MPI_Status status;
+    MPI_Sendrecv(NULL, 0, MPI_DATATYPE_NULL, 1 - rank, 8, NULL, 0, MPI_DATATYPE_NULL, 1 - rank, 8,
+                 WORLD, &status);
+    check_status(&status, 8, 0);
     return end();
 }

@@ -105,5 +105,7 @@ int main(void) {
     return_errors();
     FAILS(MPI_ERR_OP, MPI_Allreduce(own, result, 1, MPI_FLOAT, MPI_BAND, WORLD));
     FAILS(MPI_ERR_BUFFER, MPI_Allreduce(own, own, 1, MPI_INT, MPI_SUM, WORLD));
+    FAILS(MPI_ERR_BUFFER, MPI_Exscan(own, own, 1, MPI_INT, MPI_SUM, WORLD));
+    CHECK(MPI_Exscan(own, rank == 0 ? NULL : result, 1, MPI_INT, MPI_SUM, WORLD) == MPI_SUCCESS);
     return end();
 }

@@ -8,6 +8,10 @@ static void check_grid(void) {
     int dims[3] = {0, 5, 0};
     MPI_Dims_create(360, 3, dims);
     CHECK(HOLDS(dims, 9, 5, 8));
+    MPI_Dims_create(5040, 3, memset(dims, 0, sizeof dims));
+    CHECK(HOLDS(dims, 21, 16, 15));
+    MPI_Dims_create(14112, 4, memset(first, 0, sizeof first));
+    CHECK(HOLDS(first, 14, 14, 9, 8));
     CHECK(ANSWER(MPI_Cart_map, WORLD, 1, INTS(4), INTS(0)) == (rank < 4 ? rank : MPI_UNDEFINED));
     MPI_Cart_create(WORLD, 2, INTS(2, 3), INTS(0, 1), 0, &grid);
     CHECK(ANSWER(MPI_Topo_test, grid) == MPI_CART && ANSWER(MPI_Cartdim_get, grid) == 2);
@@ -58,5 +62,8 @@ int main(void) {
     MPI_Dist_graph_create(WORLD, 1, &next, INTS(1), INTS((rank + 2) % 6), &next, MPI_INFO_NULL, 0,
                           &ring);
     check_ring(ring, previous, next);
+    return_errors();
+    FAILS(MPI_ERR_ARG, MPI_Cart_create(WORLD, 1, INTS(7), INTS(0), 0, &ring));
+    CHECK(ring == MPI_COMM_NULL);
     return end();
 }

@@ -11,7 +11,7 @@ use crate::state::Rank;
 
 impl Arg {
     /// `count` elements that lie `offset` bytes past where the argument points.
-    #[inline]
+    #[inline(never)]
     pub fn elements(
         self,
         r: &Rank,
@@ -69,14 +69,39 @@ impl Data {
         Self { start, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(self) -> Result<u64> {
         self.count.not_negative(mpi::ERR_COUNT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn buffer(self, r: &Rank) -> Result<Buffer> {
-        self.start.elements(r, 0, self.count()?, self.datatype.committed(r)?)
+        match self.plain_array(r) {
+            Some(buffer) => Ok(buffer),
+            None => Self::any_buffer(r, self.start, self.count, self.datatype),
+        }
+    }
+
+    /// Nearly always it is a plain array in the memory at hand, and the full check is a waste.
+    #[inline(always)]
+    fn plain_array(self, r: &Rank) -> Option<Buffer> {
+        let datatype = r.datatype(self.datatype.value as i32).filter(|datatype| datatype.committed.get())?;
+        let bytes = u32::try_from(self.count.value).ok()?.checked_mul(datatype.dense_size?)?;
+        let address = self.start.address();
+        let fits = address > mpi::IN_PLACE as u32 && u64::from(address) + u64::from(bytes) <= r.memory.len() as u64;
+        fits.then_some(Buffer { rank: r.id, address, bytes, layout: None })
+    }
+
+    #[inline(never)]
+    fn any_buffer(r: &Rank, start: Arg, count: Arg, datatype: Arg) -> Result<Buffer> {
+        match (count.not_negative(mpi::ERR_COUNT)?, datatype.committed(r)) {
+            (count, Ok(datatype)) => start.elements(r, 0, count, datatype),
+            // Programs describe an empty message so.
+            (0, _) if datatype.is(mpi::DATATYPE_NULL) => {
+                Ok(Buffer { rank: r.id, ..Buffer::default() })
+            }
+            (_, Err(error)) => Err(error),
+        }
     }
 
     /// One such buffer after another, for each of `peers`.

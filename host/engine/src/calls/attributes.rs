@@ -99,13 +99,17 @@ async fn copied_value(
     }
 }
 
-/// A key's callbacks and its attribute on the object. A freed key lasts while it is attached.
+/// A key's callbacks and its attribute on the object. A freed key lasts while any object has it.
 fn look_up(r: &Rank, object: &AnyObject, key: Arg) -> Result<(Rc<Keyval>, Option<Attribute>)> {
     let attribute = attached(r, object.handle).find(|attribute| key.is(attribute.key)).cloned();
-    let keyval = attribute
-        .as_ref()
-        .map(|attribute| &attribute.keyval)
-        .or(r.rare.keyvals.get(key.value as i32));
+    let still_attached = || {
+        let mut all = r.rare.decorations.keys().flat_map(|&object| attached(r, object));
+        attribute
+            .as_ref()
+            .or_else(|| all.find(|other| key.is(other.key)))
+            .map(|found| &found.keyval)
+    };
+    let keyval = r.rare.keyvals.get(key.value as i32).or_else(still_attached);
     let keyval = keyval.filter(|keyval| keyval.kind == object.kind).cloned();
     let invalid = || {
         key.invalid(

@@ -1,5 +1,6 @@
 //! Cartesian topologies.
 
+use super::factors::balanced;
 use super::graph::{create, topology_of};
 use super::prelude::*;
 use crate::objects::{Cartesian, Shape};
@@ -46,6 +47,7 @@ pub fn cart_create(
     _reorder: bool,
     out: Out,
 ) -> Result<Flow> {
+    out.set(r, mpi::COMM_NULL);
     let (grid, ranks) = described(r, &comm, ndims, sizes, periods)?;
     let color = (comm.rank < ranks).then_some(0);
     create(r, comm, Shape::Cartesian(grid), color, out)
@@ -143,28 +145,6 @@ pub fn cart_shift(
     Ok(())
 }
 
-/// The `count` factors of `product`, none above `cap`, largest first, that lie closest together.
-fn balanced(product: i64, count: u32, cap: i64, divisors: &[i64]) -> Option<Vec<i64>> {
-    if product == 1 {
-        return Some(vec![1; count as usize]);
-    }
-    let mut best: Option<Vec<i64>> = None;
-    let spread = |factors: &[i64]| factors[0] - factors[factors.len() - 1];
-    for &first in divisors.iter().filter(|&&first| {
-        first <= cap && product % first == 0 && first.saturating_pow(count) >= product
-    }) {
-        // The smallest factor is at most the others' mean, which only falls from here on.
-        let mean = ((product / first) as f64).powf(1.0 / f64::from(count.max(2) - 1)).ceil() as i64;
-        if best.as_ref().is_some_and(|best| first - mean >= spread(best)) {
-            break;
-        }
-        let found = balanced(product / first, count - 1, first, divisors)
-            .map(|rest| [vec![first], rest].concat());
-        best = [best, found].into_iter().flatten().min_by_key(|factors| spread(factors));
-    }
-    best
-}
-
 pub fn dims_create(r: &mut Rank, nodes: Arg, ndims: Arg, dims: Arg) -> Result {
     /// An `int` has fewer prime factors.
     const MAX_FACTORS: usize = 31;
@@ -177,13 +157,7 @@ pub fn dims_create(r: &mut Rank, nodes: Arg, ndims: Arg, dims: Arg) -> Result {
         .fold(1_i64, |product, &size| product.saturating_mul(size as i64));
     let (left, free) =
         (nodes.value / fixed, sizes.iter().filter(|&&size| size == 0).count().min(MAX_FACTORS));
-    let mut divisors: Vec<_> = (1..=left.isqrt())
-        .filter(|low| left % low == 0)
-        .flat_map(|low| [low, left / low])
-        .collect();
-    divisors.sort_unstable();
-    divisors.dedup();
-    let factors = balanced(left, free as u32, left, &divisors).filter(|_| nodes.value % fixed == 0);
+    let factors = (nodes.value % fixed == 0).then(|| balanced(left, free as u32)).flatten();
     let mut factors = factors
         .ok_or_else(|| nodes.invalid(mpi::ERR_DIMS, "the given dimensions do not divide it"))?
         .into_iter();

@@ -367,6 +367,13 @@ pub fn file_set_view(
         ERR_IO,
         "a filetype's displacements may not be negative"
     );
+    let order = filetype.layout.order;
+    ensure!(order.ascends, ERR_IO, "a filetype's displacements may not decrease");
+    ensure!(
+        order.is_disjoint || file.has(mpi::MODE_RDONLY),
+        ERR_IO,
+        "a filetype may overlap itself only in a file that is opened with MPI_MODE_RDONLY"
+    );
     on_file(r, file, async move |team, file| {
         let mut displacement = displacement.value;
         if is_current {

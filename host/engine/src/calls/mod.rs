@@ -14,6 +14,7 @@ pub mod completion;
 pub mod datatype;
 pub mod environment;
 pub mod errors;
+mod factors;
 pub mod file;
 pub mod file_access;
 pub mod graph;

@@ -5,12 +5,15 @@ use crate::buffer::Misfit;
 use crate::collective::Combiner;
 use crate::datatype::Class;
 use crate::objects::{Access, Window};
-use crate::protocol::{Question, Update};
+use crate::protocol::{Outgoing, Question, Update};
 use crate::reduce::replace;
 use crate::request::Owner;
 
 /// An origin with this many operations under way at one target waits for them.
 const MAX_UNFINISHED: u64 = 1024;
+/// An operand up to this long is read during the call. Programs reuse one at once, though MPI
+/// forbids that, since other libraries let them.
+const MAX_COPIED_BYTES: u32 = 256;
 
 struct Target {
     rank: u32,
@@ -137,6 +140,13 @@ impl OneSided {
     fn ask(self, r: &mut Rank, request: i32) -> u64 {
         let Self { window, target: Some(Target { rank, buffer }), fetch, update, .. } = self else {
             return 0;
+        };
+        let update = match update {
+            Update::Combine { origin, kernel, .. } if origin.bytes <= MAX_COPIED_BYTES => {
+                let operand = Outgoing::Guest(&origin).first(r.host(), origin.bytes);
+                Update::CombineCopy { operand, kernel }
+            }
+            other => other,
         };
         let (member, checked) = (buffer.rank, window.flavor != mpi::WIN_FLAVOR_DYNAMIC);
         r.ask(

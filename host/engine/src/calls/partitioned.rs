@@ -3,7 +3,7 @@
 use super::point_to_point::{Mode, Receive, Route, Send, pattern};
 use super::prelude::*;
 use crate::budget::Charge;
-use crate::objects::Lane;
+
 use crate::protocol::Key;
 use crate::request::{Special, Undo};
 use std::cell::{Cell, RefCell};
@@ -55,7 +55,7 @@ impl Partitions {
 }
 
 /// Requests match in the order in which they were made, not started. So each pair gets a key of
-/// its own, by a count that goes in the bits of the source that no rank uses.
+/// its own, by their count.
 fn paired(r: &mut Rank, key: Key, peer: Arg, is_send: bool) -> Result<Key> {
     let charge = r.state.budget.charge(128)?;
     let (made, _) = r
@@ -64,11 +64,7 @@ fn paired(r: &mut Rank, key: Key, peer: Arg, is_send: bool) -> Result<Key> {
         .entry((key.context, peer.value as u32, key.tag, is_send))
         .or_insert((0, charge));
     *made = made.wrapping_add(1);
-    Ok(Key {
-        context: key.context.lane(Lane::Partitioned),
-        source: key.source | i32::from(*made) << 22,
-        ..key
-    })
+    Ok(Key { context: key.context.partitioned(*made), ..key })
 }
 
 fn whole(start: Arg, partitions: u64, count: Arg, datatype: Arg) -> Result<Data> {

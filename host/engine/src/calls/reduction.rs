@@ -123,7 +123,12 @@ fn prefix(
     inclusive: bool,
 ) -> Result<impl Operation + Clone + use<>> {
     comm.require_intra()?;
-    let receive = if inclusive || comm.rank > 0 { data.buffer(r)? } else { Buffer::default() };
+    // The first rank of an exclusive scan gets nothing, but must refuse one buffer for both as the others do.
+    let receive = if inclusive || comm.rank > 0 {
+        data.buffer(r)?
+    } else {
+        data.buffer(r).unwrap_or_default()
+    };
     let (send, combiner) =
         (contribution(r, send, data, &receive, &comm)?, Combiner::new(r, op, data)?);
     Ok(collective(comm, Topic::Scan, async move |team: Team| {

@@ -153,8 +153,10 @@ impl Builder {
         let natural = self.bounds.unwrap_or(0..0);
         let bounds =
             self.lower_mark.unwrap_or(natural.start)..self.upper_mark.unwrap_or(natural.end);
+        let layout = Layout::new(self.pieces, bounds.end - bounds.start);
         Ok(Datatype {
-            layout: Layout::new(self.pieces, bounds.end - bounds.start),
+            dense_size: u32::try_from(self.size).ok().filter(|_| layout.contiguous(2) == Some(0)),
+            layout,
             lower_bound: bounds.start,
             data: self.data.unwrap_or(0..0),
             uniform: first.filter(|_| is_uniform),

@@ -1,5 +1,6 @@
 //! Where a datatype's bytes lie, in a form that is quick to walk and that shards can share.
 
+use super::Order;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ pub struct Layout {
     pieces: Vec<Piece>,
     pub size: u64,
     pub extent: i64,
+    pub order: Order,
 }
 
 /// `count` copies of a part, `stride` apart. Never empty.
@@ -59,6 +61,11 @@ impl Piece {
         }
     }
 
+    fn order(&self) -> Order {
+        let part = self.nested.as_ref().map_or(Order::block(self.length), |nested| nested.order);
+        part.shifted(self.offset).repeated(self.count, self.stride)
+    }
+
     fn is_block(&self) -> bool {
         self.count == 1 && self.nested.is_none()
     }
@@ -97,7 +104,8 @@ impl Layout {
             piece.end = size;
         }
         merged.shrink_to_fit();
-        Arc::new(Self { pieces: merged, size, extent })
+        let order = merged.iter().map(Piece::order).reduce(Order::then).unwrap_or(Order::block(0));
+        Arc::new(Self { pieces: merged, size, extent, order })
     }
 
     /// Turns three like blocks at equal distances into one strided piece.

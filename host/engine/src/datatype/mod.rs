@@ -4,10 +4,12 @@ mod basic;
 mod builder;
 pub mod external;
 mod layout;
+mod order;
 
 pub use basic::{Basic, Class};
 pub use builder::Builder;
 pub use layout::{Cursor, Layout, Run};
+use order::Order;
 
 use crate::budget::Charge;
 use crate::mpi;
@@ -23,6 +25,8 @@ pub const UPPER_MARKER: i32 = 0x205;
 pub struct Datatype {
     pub layout: Arc<Layout>,
     pub lower_bound: i64,
+    /// The size, if elements are contiguous from where they start and follow without gaps.
+    pub dense_size: Option<u32>,
     /// From the first byte of data to the last.
     pub data: Range<i64>,
     /// The one predefined type that all the data has, if there is one.

@@ -27,6 +27,7 @@ pub enum Lane {
 
 impl Context {
     const LANE_BITS: u32 = 3;
+    const MAKER_SHIFT: u32 = 42;
     pub const WORLD: Self = Self::new(0, 0);
     /// Each rank talks only to itself here, so all can use one.
     pub const SELF: Self = Self::new(0, 1);
@@ -35,12 +36,17 @@ impl Context {
     pub const FIRST_SERIAL: u64 = 3;
 
     pub const fn new(maker: u32, serial: u64) -> Self {
-        Self((maker as u64) << 42 | serial << Self::LANE_BITS)
+        Self((maker as u64) << Self::MAKER_SHIFT | serial << Self::LANE_BITS)
     }
 
     #[inline]
     pub fn lane(self, lane: Lane) -> Self {
         Self(self.0 | lane as u64)
+    }
+
+    /// One of 256 partitioned lanes. The number goes in the serial's highest bits.
+    pub fn partitioned(self, number: u8) -> Self {
+        Self(self.lane(Lane::Partitioned).0 ^ u64::from(number) << (Self::MAKER_SHIFT - u8::BITS))
     }
 
     #[inline]

@@ -59,8 +59,20 @@ pub enum Question {
 
 pub enum Update {
     None,
-    Combine { origin: Buffer, kernel: Kernel, element_bytes: u32 },
-    SwapIfEqual { expected: Vec<u8>, replacement: Vec<u8> },
+    Combine {
+        origin: Buffer,
+        kernel: Kernel,
+        element_bytes: u32,
+    },
+    /// Like `Combine`, with an operand that has left the origin's memory.
+    CombineCopy {
+        operand: super::Bytes,
+        kernel: Kernel,
+    },
+    SwapIfEqual {
+        expected: Vec<u8>,
+        replacement: Vec<u8>,
+    },
 }
 
 type Answer = Result<u64, Box<(i32, String)>>;
@@ -162,6 +174,11 @@ impl State {
                 if target.to_vec(host) == expected {
                     target.write(host, 0, &replacement);
                 }
+            }
+            Update::CombineCopy { operand, kernel } => {
+                let mut value = super::Outgoing::Guest(target).first(host, operand.len() as u32);
+                kernel(&mut value, &operand);
+                target.write(host, 0, &value);
             }
             Update::Combine { origin, kernel, element_bytes } => {
                 let (bytes, chunk) =
