@@ -1,0 +1,135 @@
+//! Runs the command in a folder of its own, and checks how it ended.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// Only a hang takes this long, even on a busy machine.
+const HANG: Duration = Duration::from_secs(180);
+
+/// A path in the repository.
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().join(path)
+}
+
+/// The C and C++ files in a folder and below it, in order.
+pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
+    let mut sources = Vec::new();
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            sources.extend(sources_in(&path));
+        } else if wasmpi_toolchain::Language::of_source(&path).is_some() {
+            sources.push(path);
+        }
+    }
+    sources.sort();
+    sources
+}
+
+/// The module that a source file builds to. It stays in the user's cache for the next run.
+pub fn built(source: &Path) -> PathBuf {
+    wasmpi_toolchain::build_source(source).unwrap()
+}
+
+/// Gives whether the condition came true.
+pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
+    let started = Instant::now();
+    while !holds() {
+        if started.elapsed() > HANG {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(3));
+    }
+    true
+}
+
+/// A temporary folder, in which the command runs.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `wasmpi` with these words, which are split at spaces.
+    pub fn command(&self, words: &str) -> Launch {
+        self.other_command(env!("CARGO_BIN_EXE_wasmpi"), words)
+    }
+
+    pub fn other_command(&self, program: &str, words: &str) -> Launch {
+        let outputs = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
+        let mut command = Command::new(program);
+        command.args(words.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
+        command.stdout(outputs[0].reopen().unwrap()).stderr(outputs[1].reopen().unwrap());
+        Launch { command, outputs: outputs.map(tempfile::NamedTempFile::into_file) }
+    }
+
+    pub fn wasmpi(&self, words: &str) -> Ended {
+        self.command(words).start().wait()
+    }
+
+    /// Puts a file into the folder.
+    pub fn copy(&self, file: &Path, name: &str) {
+        fs::copy(file, self.path(name)).unwrap();
+    }
+}
+
+/// A command whose output is kept, unless it is sent elsewhere.
+pub struct Launch {
+    command: Command,
+    outputs: [File; 2],
+}
+
+impl Launch {
+    pub fn start(mut self) -> Running {
+        Running { child: self.command.spawn().unwrap(), outputs: self.outputs }
+    }
+}
+
+pub struct Running {
+    child: Child,
+    outputs: [File; 2],
+}
+
+fn contents(mut file: &File) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    file.rewind().and_then(|()| file.read_to_end(&mut bytes)).unwrap();
+    bytes
+}
+
+impl Running {
+    #[track_caller]
+    pub fn wait(mut self) -> Ended {
+        // SAFETY: the structure is all integers.
+        let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
+        let id = self.child.id() as i32;
+        // SAFETY: both pointers are to local variables.
+        let mut reap = || unsafe { libc::wait4(id, &mut status, libc::WNOHANG, &mut usage) };
+        if !eventually(|| reap() == id) {
+            self.child.kill().unwrap();
+            panic!("the command hangs");
+        }
+        let [stdout, stderr] = self.outputs.each_ref().map(contents);
+        Ended {
+            status: libc::WIFEXITED(status).then(|| libc::WEXITSTATUS(status)),
+            stdout: String::from_utf8_lossy(&stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&stderr).into_owned(),
+            peak_bytes: usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 },
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Ended {
+    /// `None` if a signal ended the process.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+    pub peak_bytes: u64,
+}
