@@ -92,5 +92,8 @@ fn argument(function: &Function, index: usize) -> String {
         Kind::Handle(handle) => format!("Some(Handle::{handle:?})"),
         _ => "None".to_owned(),
     };
-    format!("Arg {{ value: a[{index}], name: {:?}, wide: {wide}, kind: {kind} }}", parameter.name)
+    format!(
+        "Arg {{ value: a[{index}], about: &About {{ name: {:?}, wide: {wide}, kind: {kind} }} }}",
+        parameter.name
+    )
 }

@@ -107,6 +107,11 @@ impl Buffer {
         if self.layout.is_none() {
             return host.read(self.rank, self.address.wrapping_add(offset), into);
         }
+        self.gather(host, offset, into);
+    }
+
+    #[inline(never)]
+    fn gather(&self, host: &mut dyn Host, offset: u32, into: &mut [u8]) {
         pair(self.cursor(offset), Cursor::contiguous(0), into.len() as u64, &mut |moves| {
             host.copy(Source::Guest(self.rank), Target::Bytes(into), moves);
         });
@@ -119,12 +124,17 @@ impl Buffer {
     }
 
     /// Stores as many of the bytes as fit, from `offset` on.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, host: &mut dyn Host, offset: u32, bytes: &[u8]) {
         let bytes = &bytes[..bytes.len().min((self.bytes - offset) as usize)];
         if self.layout.is_none() {
             return host.write(self.rank, self.address.wrapping_add(offset), bytes);
         }
+        self.scatter(host, offset, bytes);
+    }
+
+    #[inline(never)]
+    fn scatter(&self, host: &mut dyn Host, offset: u32, bytes: &[u8]) {
         pair(Cursor::contiguous(0), self.cursor(offset), bytes.len() as u64, &mut |moves| {
             host.copy(Source::Bytes(bytes), Target::Guest(self.rank), moves);
         });

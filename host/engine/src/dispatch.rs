@@ -1,6 +1,6 @@
 //! From a function's number to its body, and what a body can hand back.
 
-use crate::arguments::{Arg, Data, Out, StatusOut, Varied};
+use crate::arguments::{About, Arg, Data, Out, StatusOut, Varied};
 use crate::error::Result;
 use crate::shard::MAX_ARGUMENTS;
 use crate::state::Rank;
@@ -51,7 +51,7 @@ pub trait Reply {
 }
 
 impl Reply for () {
-    #[inline]
+    #[inline(always)]
     fn flow(self) -> Flow {
         Flow::DONE
     }
@@ -72,7 +72,7 @@ impl Reply for f64 {
 impl Reply for Flow {
     const MAY_SUSPEND: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn flow(self) -> Flow {
         self
     }

@@ -17,26 +17,26 @@ pub trait Operation: Sized + 'static {
     /// Adds to the request's pending parts whatever cannot be done at once.
     fn start(self, r: &mut Rank, request: i32) -> Result;
 
-    #[inline]
+    #[inline(always)]
     fn run_blocking(self, r: &mut Rank, status: StatusOut) -> Result<Flow> {
         let request = start(r, self, Owner::Engine)?;
         Ok(Flow::Finish(Finish { request, slot: None, status }))
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn start(r: &mut Rank, operation: impl Operation, owner: Owner) -> Result<i32> {
-    let request = r.requests.insert(Request::new(owner, operation.handler()))?;
+    let request = r.requests.insert_with(|| Request::new(owner, operation.handler()))?;
     operation.start(r, request).inspect_err(|_| r.abandon(request))?;
     Ok(request)
 }
 
-#[inline]
+#[inline(always)]
 pub fn blocking(r: &mut Rank, operation: impl Operation, status: StatusOut) -> Result<Flow> {
     operation.run_blocking(r, status)
 }
 
-#[inline]
+#[inline(always)]
 pub fn nonblocking(r: &mut Rank, operation: impl Operation, request: Out) -> Result {
     let handle = start(r, operation, Owner::Guest)?;
     request.set(r, handle);

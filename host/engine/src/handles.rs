@@ -29,6 +29,8 @@ pub enum Kind {
 pub struct Table<T> {
     slots: Vec<Option<(i32, T)>>,
     live: usize,
+    /// Below this many, one more neither passes the limit nor crowds the slots.
+    roomy: usize,
     last: i32,
     kind: Kind,
     limit: usize,
@@ -41,7 +43,7 @@ impl<T> Table<T> {
         let (budget, charge) = (budget.clone(), Charge::default());
         // Half of the serial numbers stay free, for the engine's own objects and for staleness.
         let limit = limit.min(1 << (SERIAL_BITS - 2));
-        Self { slots: Vec::new(), live: 0, last: 0, kind, limit, budget, charge }
+        Self { slots: Vec::new(), live: 0, roomy: 0, last: 0, kind, limit, budget, charge }
     }
 
     pub fn len(&self) -> usize {
@@ -49,12 +51,18 @@ impl<T> Table<T> {
     }
 
     /// Adds an object that the guest asked for.
-    #[inline]
     pub fn insert(&mut self, value: T) -> Result<i32> {
-        if self.live >= self.limit || self.is_crowded() {
+        self.insert_with(|| value)
+    }
+
+    /// Builds the object in its slot, which saves moving it there.
+    #[inline(always)]
+    pub fn insert_with(&mut self, make: impl FnOnce() -> T) -> Result<i32> {
+        if self.live >= self.roomy {
             self.check_room()?;
+            self.grow_if_crowded();
         }
-        Ok(self.insert_own(value))
+        Ok(self.fill(make))
     }
 
     #[cold]
@@ -69,24 +77,24 @@ impl<T> Table<T> {
     /// Adds an object of the engine's own, of which each of the guest's needs a bounded number.
     #[inline]
     pub fn insert_own(&mut self, value: T) -> i32 {
-        if self.is_crowded() {
-            self.grow();
+        if self.live >= self.roomy {
+            self.grow_if_crowded();
         }
+        self.fill(|| value)
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, make: impl FnOnce() -> T) -> i32 {
         loop {
             self.last = (self.last + 1) & SERIAL_MASK;
             let handle = (self.kind as i32) << SERIAL_BITS | self.last;
             let index = self.index(handle);
             if let slot @ None = &mut self.slots[index] {
-                *slot = Some((handle, value));
+                slot.get_or_insert_with(|| (handle, make()));
                 self.live += 1;
                 return handle;
             }
         }
-    }
-
-    #[inline]
-    fn is_crowded(&self) -> bool {
-        self.live * 4 >= self.slots.len() * 3
     }
 
     fn bytes(slots: usize) -> u64 {
@@ -94,8 +102,12 @@ impl<T> Table<T> {
     }
 
     #[cold]
-    fn grow(&mut self) {
+    fn grow_if_crowded(&mut self) {
+        if self.live < self.slots.len() / 4 * 3 {
+            return;
+        }
         let length = (self.slots.len() * 2).max(4);
+        self.roomy = self.limit.min(length / 4 * 3);
         self.charge = self.budget.record(Self::bytes(length));
         let old = std::mem::replace(&mut self.slots, (0..length).map(|_| None).collect());
         for entry in old.into_iter().flatten() {
@@ -132,6 +144,15 @@ impl<T> Table<T> {
         let (_, value) = self.slots.get_mut(index)?.take_if(|entry| entry.0 == handle)?;
         self.live -= 1;
         Some(value)
+    }
+
+    /// Drops a live object where it lies, which saves moving it out.
+    #[inline(always)]
+    pub fn discard(&mut self, handle: i32) {
+        let index = self.index(handle);
+        debug_assert!(self.get(handle).is_some());
+        self.slots[index] = None;
+        self.live -= 1;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (i32, &T)> {

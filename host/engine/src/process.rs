@@ -72,6 +72,8 @@ pub struct Rare {
     pub contexts_made: u64,
     pub thread_level: i32,
     pub clock_reads: u32,
+    /// Whether the rank ever started a generalized request.
+    pub has_generalized: bool,
     pub tool_sessions: u64,
     pub errhandlers: Table<Rc<UserHandler>>,
     pub files: Table<Rc<File>>,
@@ -146,6 +148,7 @@ impl Process {
                 contexts_made: Context::FIRST_SERIAL,
                 thread_level: mpi::THREAD_SINGLE,
                 clock_reads: 0,
+                has_generalized: false,
                 tool_sessions: 0,
                 errhandlers: Table::new(Kind::Errhandler, limit, budget),
                 files: Table::new(Kind::File, limit, budget),

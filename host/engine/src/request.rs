@@ -6,7 +6,7 @@ use crate::calls::partitioned::Partitions;
 use crate::error::{Error, Result};
 use crate::mpi;
 use crate::objects::Handler;
-use crate::protocol::{Bytes, Envelope};
+use crate::protocol::{Bytes, Envelope, Key};
 use crate::state::{Rank, State};
 use crate::task::{Task, Waiter};
 use std::cell::{Cell, RefCell};
@@ -69,7 +69,7 @@ pub enum Undo {
     Nothing,
     /// MPI allows neither cancelling nor freeing it while it is active.
     Forbidden,
-    Posted(u32),
+    Posted(Key),
     Sent(Envelope),
 }
 
@@ -96,7 +96,7 @@ pub struct Generalized {
 }
 
 impl Request {
-    #[inline]
+    #[inline(always)]
     pub fn new(owner: Owner, handler: Option<Rc<Handler>>) -> Self {
         Self {
             pending: 0,
@@ -135,11 +135,12 @@ impl Request {
     /// The error, addressed to the handler of the object that made the request.
     #[inline]
     pub fn outcome(&self) -> Result {
-        match (&self.error, &self.handler) {
-            (None, _) => Ok(()),
-            (Some(error), Some(handler)) => Err(error.clone().handled_by(handler)),
-            (Some(error), None) => Err(error.clone()),
-        }
+        self.error.as_ref().map_or(Ok(()), |error| Err(self.addressed(error)))
+    }
+
+    #[cold]
+    fn addressed(&self, error: &Error) -> Error {
+        self.handler.iter().fold(error.clone(), Error::handled_by)
     }
 }
 
@@ -189,11 +190,15 @@ impl State {
         self.processes[rank].requests.get_mut(handle).expect("a pending request stays in its table")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finish_part(&mut self, rank: u32, handle: i32) {
         let request = self.request(rank, handle);
         request.pending -= 1;
-        if request.pending > 0 {
+        if request.pending > 0
+            || request.waiter == Waiter::Nobody
+                && request.hold.is_none()
+                && request.owner != Owner::Freed
+        {
             return;
         }
         let waiter = std::mem::take(&mut request.waiter);
@@ -203,6 +208,7 @@ impl State {
         self.wake(rank, waiter);
     }
 
+    #[inline(never)]
     fn release(&mut self, rank: u32, handle: i32) {
         let tally = self.request(rank, handle).hold.take().and_then(|hold| hold.tally);
         let freed = self.request(rank, handle).owner == Owner::Freed;

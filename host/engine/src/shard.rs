@@ -6,10 +6,10 @@ use crate::dispatch::{Arguments, ENTRIES, Flow};
 use crate::error::{Error, Failure, Result};
 use crate::host::{Host, Inbox};
 use crate::process::{Lifecycle, Traffic};
-use crate::state::State;
+use crate::state::{Rank, State};
 use crate::task::{Errand, Ready, Service, Waiter, Work};
 use slab::Slab;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
@@ -22,7 +22,7 @@ pub enum Step {
     Return(i64),
     /// The same, but the rank may be polling, so let others run first.
     Yield(i64),
-    /// Call [`Shard::resume`] once [`Shard::next_woken`] has named the rank. Earlier is harmless.
+    /// Call [`Shard::progress`], and [`Shard::resume`] once [`Shard::next_woken`] has named the rank. Earlier is harmless.
     Wait,
     /// Have the guest do this, and call [`Shard::answer`]. The guest may call MPI meanwhile.
     Ask(Box<Service>),
@@ -37,7 +37,7 @@ struct Call {
     /// The error code to return once an error handler has run.
     code: Option<i32>,
     has_waited: bool,
-    serving: Option<Errand>,
+    serving: Option<Box<Errand>>,
 }
 
 /// The MPI state of a block of ranks.
@@ -60,32 +60,53 @@ impl Shard {
 
     /// Begins a call of the function at that position in [`wasmpi_abi::functions`].
     /// An `i32` argument comes sign-extended.
-    #[inline]
     pub fn start(&mut self, rank: u32, function: usize, arguments: &[i64; MAX_ARGUMENTS]) -> Step {
+        self.start_lending(rank, &[], function, arguments)
+    }
+
+    /// Like [`Shard::start`], and quicker for having the rank's memory at hand.
+    #[inline(always)]
+    pub fn start_lending(
+        &mut self,
+        rank: u32,
+        memory: &[Cell<u8>],
+        function: usize,
+        arguments: &[i64; MAX_ARGUMENTS],
+    ) -> Step {
         let mut state = self.state.borrow_mut();
-        let mut flow = (ENTRIES[function].run)(&mut state.rank(rank), arguments);
-        if let Ok(Flow::Return(value)) = flow
-            && state.ready.is_empty()
-            && state.processes[rank].errands.is_empty()
+        match (ENTRIES[function].run)(&mut Rank { state: &mut state, id: rank, memory }, arguments)
         {
-            return Step::Return(value);
+            Ok(Flow::Return(value)) if state.is_quiet() => Step::Return(value),
+            flow => {
+                drop(state);
+                self.go_on(rank, function, arguments, flow)
+            }
         }
-        let calls = &mut self.calls[state.processes.position(rank)];
+    }
+
+    #[inline(never)]
+    fn go_on(
+        &mut self,
+        rank: u32,
+        function: usize,
+        arguments: &Arguments,
+        mut flow: Result<Flow>,
+    ) -> Step {
+        let calls = &mut self.calls[self.state.borrow().processes.position(rank)];
         if calls.len() >= Limits::CALLBACK_DEPTH {
             flow = Err(Error::limit(format!(
                 "callbacks nest more than {} deep",
                 Limits::CALLBACK_DEPTH
             )));
         }
-        calls.push(Call {
+        calls.extend(std::iter::once_with(|| Call {
             function,
             arguments: *arguments,
             flow,
             code: None,
             has_waited: false,
             serving: None,
-        });
-        drop(state);
+        }));
         self.resume(rank)
     }
 
@@ -96,18 +117,43 @@ impl Shard {
         let errand = call.and_then(|call| call.serving.take()).expect("the rank was asked");
         errand.answer.set(Poll::Ready(answer));
         state.wake(rank, errand.waiter);
+        // The guest may have waited for the same requests meanwhile, so a wait must count afresh.
+        let process = &mut state.processes[rank];
+        process.wait_serial = process.wait_serial.wrapping_add(1);
         drop(state);
         self.resume(rank)
     }
 
     /// Goes on with a call after [`Step::Wait`].
+    #[inline]
     pub fn resume(&mut self, rank: u32) -> Step {
-        let position = {
-            let mut state = self.state.borrow_mut();
-            state.processes[rank].waiting = false;
-            state.processes.position(rank)
-        };
-        let mut has_looked = false;
+        let mut state = self.state.borrow_mut();
+        state.processes[rank].waiting = false;
+        let position = state.processes.position(rank);
+        let calls = &mut self.calls[position];
+        // Most waits are for one request, with nothing else going on.
+        if let Some(Call { flow: flow @ Ok(Flow::Finish(_)), .. }) = calls.last_mut()
+            && let Ok(Flow::Finish(finish)) = *flow
+            && state.is_quiet()
+        {
+            match calls::completion::try_finish(&mut state.rank(rank), finish) {
+                Some(Ok(())) => {
+                    calls.truncate(calls.len() - 1);
+                    return Step::Return(crate::mpi::SUCCESS.into());
+                }
+                Some(Err(error)) => *flow = Err(error),
+                None => {
+                    state.processes[rank].waiting = true;
+                    return Step::Wait;
+                }
+            }
+        }
+        drop(state);
+        self.resume_fully(rank, position)
+    }
+
+    #[inline(never)]
+    fn resume_fully(&mut self, rank: u32, position: usize) -> Step {
         loop {
             self.run_tasks();
             let call = self.calls[position].last_mut().expect("the rank is in a call");
@@ -122,23 +168,10 @@ impl Shard {
                 _ if !process.errands.is_empty()
                     && (ENTRIES[call.function].may_suspend || call.code.is_some()) =>
                 {
-                    call.serving = process.errands.pop_front();
+                    call.serving = process.errands.pop_front().map(Box::new);
                     let service = call.serving.as_ref().map(|errand| errand.service.clone());
+                    state.errands -= 1;
                     return Step::Ask(Box::new(service.expect("there is an errand")));
-                }
-                Step::Wait if !has_looked => {
-                    has_looked = true;
-                    // Only what a frame wakes is worth another look.
-                    process.waiting = true;
-                    state.exchange_frames();
-                    if state.processes[rank].waiting && state.ready.is_empty() {
-                        call.has_waited = true;
-                        return step;
-                    }
-                    if !std::mem::take(&mut state.processes[rank].waiting) {
-                        let woken = state.woken.iter().rposition(|&other| other == rank);
-                        woken.map(|index| state.woken.remove(index));
-                    }
                 }
                 Step::Wait => {
                     (process.waiting, call.has_waited) = (true, true);
@@ -194,7 +227,7 @@ impl Shard {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn run_tasks(&mut self) {
         loop {
             let mut state = self.state.borrow_mut();
@@ -214,8 +247,12 @@ impl Shard {
     /// Handles the frames that have come, and moves everything that they let move.
     #[inline]
     pub fn progress(&mut self) {
-        self.state.borrow_mut().exchange_frames();
-        self.run_tasks();
+        let mut state = self.state.borrow_mut();
+        state.exchange_frames();
+        if !state.ready.is_empty() {
+            drop(state);
+            self.run_tasks();
+        }
     }
 
     /// The next rank that was told to wait and can go on.
@@ -259,7 +296,7 @@ impl Shard {
     pub fn unfinished(&self, rank: u32) -> usize {
         let state = self.state.borrow();
         let process = &state.processes[rank];
-        process.requests.len() + process.mailbox.unexpected.entries().len() + self.tasks.len()
+        process.requests.len() + process.mailbox.unexpected.len() + self.tasks.len()
     }
 }
 

@@ -9,7 +9,7 @@ use crate::objects::Info;
 use crate::process::Process;
 use crate::protocol::Links;
 use crate::task::{Ready, Waiter};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 use std::rc::{Rc, Weak};
@@ -23,6 +23,8 @@ pub struct State {
     pub meetings: Meetings,
     /// Tasks that can move.
     pub ready: VecDeque<Ready>,
+    /// How many errands the ranks have between them.
+    pub errands: usize,
     /// The task that is being polled.
     pub current: Waiter,
     /// Ranks whose calls can move.
@@ -42,12 +44,12 @@ pub struct Processes {
 }
 
 impl Processes {
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, rank: u32) -> usize {
         rank.wrapping_sub(self.first) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, rank: u32) -> bool {
         self.position(rank) < self.all.len()
     }
@@ -56,14 +58,14 @@ impl Processes {
 impl std::ops::Index<u32> for Processes {
     type Output = Process;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, rank: u32) -> &Process {
         &self.all[self.position(rank)]
     }
 }
 
 impl std::ops::IndexMut<u32> for Processes {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, rank: u32) -> &mut Process {
         let position = self.position(rank);
         &mut self.all[position]
@@ -88,6 +90,7 @@ impl State {
                 links: Links::new(&config),
                 meetings: Meetings::default(),
                 ready: VecDeque::new(),
+                errands: 0,
                 current: Waiter::Nobody,
                 woken: VecDeque::new(),
                 predefined: Datatype::all_predefined(),
@@ -99,9 +102,15 @@ impl State {
         })
     }
 
-    #[inline]
+    /// Whether no task can move, and no rank has an errand.
+    #[inline(always)]
+    pub fn is_quiet(&self) -> bool {
+        self.ready.is_empty() && self.errands == 0
+    }
+
+    #[inline(always)]
     pub fn rank(&mut self, id: u32) -> Rank<'_> {
-        Rank { state: self, id }
+        Rank { state: self, id, memory: &[] }
     }
 }
 
@@ -119,10 +128,12 @@ pub struct Rank<'a> {
     pub state: &'a mut State,
     /// The rank in `MPI_COMM_WORLD`.
     pub id: u32,
+    /// As much of the rank's memory as the driver lent for this call. The host has the rest.
+    pub memory: &'a [Cell<u8>],
 }
 
 impl Rank<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn host(&mut self) -> &mut dyn Host {
         &mut *self.state.host
     }
@@ -135,14 +146,14 @@ impl Rank<'_> {
 impl Deref for Rank<'_> {
     type Target = Process;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &Process {
         &self.state.processes[self.id]
     }
 }
 
 impl DerefMut for Rank<'_> {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut Process {
         &mut self.state.processes[self.id]
     }

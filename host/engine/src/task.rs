@@ -134,6 +134,7 @@ impl Task {
         self.with(|r| {
             let errand = Errand { service, answer: answer.clone(), waiter: r.state.current };
             r.errands.push_back(errand);
+            r.state.errands += 1;
             r.state.wake(r.id, Waiter::Call);
         });
         std::future::poll_fn(|_| answer.get()).await

@@ -1,6 +1,6 @@
 //! The standard library's primitives, shaped like `loom`'s, and a pair of asymmetric fences.
 
-pub use std::sync::atomic::{AtomicBool, AtomicU32};
+pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 pub use std::sync::{Arc, Condvar, Mutex};
 
 use std::sync::atomic::{Ordering, compiler_fence, fence};
@@ -22,6 +22,23 @@ impl<T> UnsafeCell<T> {
 #[inline]
 pub fn back_off(attempt: u32) {
     if attempt < 1000 { std::hint::spin_loop() } else { std::thread::yield_now() }
+}
+
+/// A number that no other living thread has, and that is not 0.
+#[inline(always)]
+pub fn thread_token() -> usize {
+    thread_local!(static ANCHOR: u8 = const { 0 });
+    ANCHOR.with(|anchor| std::ptr::from_ref(anchor).addr())
+}
+
+/// Starts to take a cache line from the other cores, ahead of writing to it.
+#[inline(always)]
+pub fn prefetch_for_write(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch changes no memory and never faults.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+    }
 }
 
 static HAS_PROCESS_BARRIER: AtomicBool = AtomicBool::new(false);

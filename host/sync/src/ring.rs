@@ -4,12 +4,13 @@
 //! between cores in one transfer. The bytes go in a second ring, where they can never be mistaken
 //! for such a number.
 
-use super::primitives::{Arc, AtomicU32, UnsafeCell};
+use super::primitives::{Arc, AtomicU32, UnsafeCell, prefetch_for_write};
 use crossbeam_utils::CachePadded;
 use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const LINE_BYTES: u32 = 64;
+const PREFETCHED_BYTES: u32 = 2048;
 
 #[repr(C, align(64))]
 struct Slot<T> {
@@ -103,6 +104,10 @@ impl<T> Shared<T> {
     /// Bytes that would not fit before the end of the ring start at its beginning.
     #[inline]
     fn place(&self, at: Position, length: u32) -> (*mut [u8], Position) {
+        if length == 0 {
+            let after = Position { slots: at.slots.wrapping_add(1), ..at };
+            return (std::ptr::slice_from_raw_parts_mut(self.lines.cast(), 0), after);
+        }
         let (capacity, rounded) = (self.capacity_bytes(), length.next_multiple_of(LINE_BYTES));
         let room = capacity - (at.bytes & (capacity - 1));
         let start = at.bytes.wrapping_add(if rounded > room { room } else { 0 });
@@ -143,6 +148,14 @@ impl<T> Producer<T> {
         slot.length.store(length as u32, Relaxed);
         slot.turn.store(after.slots, Release);
         self.position = after;
+        // The consumer read these lines a lap ago. The very next slot is left alone, as it polls that.
+        prefetch_for_write(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(3))).cast());
+        if length > 0 {
+            let next = shared.place(after, (length as u32).min(PREFETCHED_BYTES)).0;
+            (0..next.len())
+                .step_by(LINE_BYTES as usize)
+                .for_each(|offset| prefetch_for_write(next.cast::<u8>().wrapping_add(offset)));
+        }
         Ok(())
     }
 }

@@ -2,11 +2,18 @@
 
 mod primitives {
     pub use loom::cell::UnsafeCell;
-    pub use loom::sync::atomic::{AtomicBool, AtomicU32};
+    pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
     pub use loom::sync::{Arc, Condvar, Mutex};
 
     pub fn back_off(_: u32) {
         loom::thread::yield_now();
+    }
+
+    pub fn prefetch_for_write(_: *const u8) {}
+
+    pub fn thread_token() -> usize {
+        loom::thread_local!(static ANCHOR: Box<u8> = Box::new(0));
+        ANCHOR.with(|anchor| std::ptr::from_ref(&**anchor).addr())
     }
 
     pub fn heavy_fence() {
@@ -93,6 +100,8 @@ fn a_role_passes_a_ring_between_threads_without_loss_or_reordering() {
     model(|| {
         let (mut producer, consumer, _) = ring::ring(2, 64);
         let role = Arc::new(role::Role::new((consumer, Vec::new())));
+        role.adopt();
+        drop(role.claim());
         let drain = |mut claim: role::Claim<'_, (ring::Consumer<i32>, Vec<i32>)>| {
             let (consumer, seen) = &mut *claim;
             consumer.drain(|value, _| seen.push(value));
@@ -106,5 +115,26 @@ fn a_role_passes_a_ring_between_threads_without_loss_or_reordering() {
         helper.join().unwrap();
         drain(role.claim());
         assert_eq!(role.claim().1, [1, 2]);
+    });
+}
+
+/// loom reports two claims that overlap, or whose accesses are not ordered.
+#[test]
+fn an_owner_and_visitors_exclude_each_other_as_the_bias_comes_and_goes() {
+    fn count(claim: role::Claim<'_, primitives::UnsafeCell<u32>>) -> u32 {
+        // SAFETY: loom checks that nobody else is in the cell.
+        claim.with_mut(|count| unsafe { count.replace(*count + 1) })
+    }
+    model(|| {
+        let role = Arc::new(role::Role::biased_after(0, primitives::UnsafeCell::new(0)));
+        role.adopt();
+        count(role.claim());
+        let visited = role.clone();
+        let visitor =
+            thread::spawn(move || (0..2).filter_map(|_| visited.try_claim().map(count)).count());
+        count(role.claim());
+        count(role.claim());
+        let visits = visitor.join().unwrap() as u32;
+        assert_eq!(count(role.claim()), 3 + visits);
     });
 }

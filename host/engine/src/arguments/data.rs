@@ -85,10 +85,12 @@ impl Data {
     /// Nearly always it is a plain array in the memory at hand, and the full check is a waste.
     #[inline(always)]
     fn plain_array(self, r: &Rank) -> Option<Buffer> {
-        let datatype = r.datatype(self.datatype.value as i32).filter(|datatype| datatype.committed.get())?;
+        let datatype =
+            r.datatype(self.datatype.value as i32).filter(|datatype| datatype.committed.get())?;
         let bytes = u32::try_from(self.count.value).ok()?.checked_mul(datatype.dense_size?)?;
         let address = self.start.address();
-        let fits = address > mpi::IN_PLACE as u32 && u64::from(address) + u64::from(bytes) <= r.memory.len() as u64;
+        let fits = address > mpi::IN_PLACE as u32
+            && u64::from(address) + u64::from(bytes) <= r.memory.len() as u64;
         fits.then_some(Buffer { rank: r.id, address, bytes, layout: None })
     }
 

@@ -7,6 +7,7 @@ use crate::mpi;
 use crate::request::Status;
 use crate::state::Rank;
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 const STATUS_BYTES: u32 = 32;
 const STATUS_ERROR_OFFSET: u32 = 8;
@@ -14,28 +15,40 @@ const STATUS_COUNT_OFFSET: u32 = 12;
 const STATUS_CANCELLED_OFFSET: u32 = 20;
 
 impl Rank<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn memory_bytes(&self) -> u64 {
         self.state.host.memory_bytes(self.id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds_bytes(&self, address: u32, bytes: u64) -> bool {
-        u64::from(address).saturating_add(bytes) <= self.memory_bytes()
+        let end = u64::from(address).saturating_add(bytes);
+        end <= self.memory.len() as u64 || end <= self.memory_bytes()
+    }
+
+    #[inline(always)]
+    fn lent(&self, address: u32, bytes: usize) -> Option<&[Cell<u8>]> {
+        self.memory.get(address as usize..(address as usize).checked_add(bytes)?)
     }
 
     /// The range must have been checked.
-    #[inline]
+    #[inline(always)]
     pub fn read<const BYTES: usize>(&self, address: u32) -> [u8; BYTES] {
+        if let Some(cells) = self.lent(address, BYTES) {
+            return std::array::from_fn(|index| cells[index].get());
+        }
         let mut bytes = [0; BYTES];
         self.state.host.read(self.id, address, &mut bytes);
         bytes
     }
 
     /// The range must have been checked.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, address: u32, bytes: &[u8]) {
-        self.state.host.write(self.id, address, bytes);
+        match self.lent(address, bytes.len()) {
+            Some(cells) => cells.iter().zip(bytes).for_each(|(cell, &byte)| cell.set(byte)),
+            None => self.state.host.write(self.id, address, bytes),
+        }
     }
 }
 
@@ -47,7 +60,7 @@ pub struct Out {
 }
 
 impl Decode for Out {
-    #[inline]
+    #[inline(always)]
     fn decode(r: &Rank, arg: Arg) -> Result<Self> {
         arg.numbers(r, 1)
     }
@@ -59,18 +72,18 @@ impl Out {
         Self { address, wide: false }
     }
 
-    #[inline]
+    #[inline(always)]
     fn width(self) -> usize {
         if self.wide { 8 } else { 4 }
     }
 
     /// The index must be below the length that was checked.
-    #[inline]
+    #[inline(always)]
     pub fn at(self, index: usize) -> Self {
         Self { address: self.address + (index * self.width()) as u32, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, r: &Rank) -> i64 {
         if self.wide {
             i64::from_le_bytes(r.read(self.address))
@@ -80,9 +93,12 @@ impl Out {
     }
 
     /// Stores the value's low bits, as suits handles and addresses.
-    #[inline]
+    #[inline(always)]
     pub fn set(self, r: &mut Rank, value: impl Into<i64>) {
-        r.write(self.address, &value.into().to_le_bytes()[..self.width()]);
+        match value.into() {
+            value if self.wide => r.write(self.address, &value.to_le_bytes()),
+            value => r.write(self.address, &(value as i32).to_le_bytes()),
+        }
     }
 
     /// Stores `MPI_UNDEFINED` if there is no value, or no room for it.
@@ -105,7 +121,7 @@ impl Out {
 
 impl Arg {
     /// Checks that the argument points to that many bytes.
-    #[inline]
+    #[inline(always)]
     pub fn bytes(self, r: &Rank, bytes: u64, class: i32) -> Result<u32> {
         match self.address() {
             _ if bytes == 0 => Ok(0),
@@ -119,7 +135,7 @@ impl Arg {
     }
 
     /// Checks that the argument points to that many numbers.
-    #[inline]
+    #[inline(always)]
     pub fn numbers(self, r: &Rank, length: u64) -> Result<Out> {
         let address =
             self.bytes(r, length.saturating_mul(if self.wide { 8 } else { 4 }), mpi::ERR_ARG)?;
@@ -161,7 +177,7 @@ impl Arg {
     }
 
     /// Copies an array of handles out of the guest.
-    #[inline]
+    #[inline(always)]
     pub fn handles(self, r: &Rank, length: u64) -> Result<(Out, SmallVec<[i32; 16]>)> {
         let start = self.numbers(r, length)?;
         let mut handles = SmallVec::from_elem(0_i32, length as usize);
@@ -233,6 +249,7 @@ impl Arg {
     }
 
     /// A status that may not be `MPI_STATUS_IGNORE`.
+    #[inline(always)]
     pub fn status(self, r: &Rank) -> Result<StatusOut> {
         self.bytes(r, STATUS_BYTES.into(), mpi::ERR_ARG).map(StatusOut)
     }
@@ -243,7 +260,7 @@ impl Arg {
 pub struct StatusOut(u32);
 
 impl Decode for StatusOut {
-    #[inline]
+    #[inline(always)]
     fn decode(r: &Rank, arg: Arg) -> Result<Self> {
         if arg.value == 0 { Ok(Self::IGNORE) } else { arg.status(r) }
     }
@@ -259,13 +276,13 @@ impl StatusOut {
     }
 
     /// The index must be below the length that was checked.
-    #[inline]
+    #[inline(always)]
     pub fn at(self, index: usize) -> Self {
         if self.0 == 0 { self } else { Self(self.0 + index as u32 * STATUS_BYTES) }
     }
 
     /// Sets all but the error field, which MPI leaves alone in most calls.
-    #[inline]
+    #[inline(always)]
     pub fn set(self, r: &mut Rank, status: Status) {
         if self.0 != 0 {
             let mut bytes: [u8; STATUS_CANCELLED_OFFSET as usize + 4] = r.read(self.0);

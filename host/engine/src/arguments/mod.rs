@@ -13,10 +13,15 @@ use crate::mpi;
 use crate::state::Rank;
 use std::fmt::Display;
 
-/// One argument as it came, with what the ABI table says about it.
+/// One argument as it came. It fits in two registers.
 #[derive(Clone, Copy)]
 pub struct Arg {
     pub value: i64,
+    pub about: &'static About,
+}
+
+/// What the ABI table says about an argument.
+pub struct About {
     pub name: &'static str,
     /// Whether the value, or each one that it points to, has 8 bytes rather than 4.
     pub wide: bool,
@@ -24,28 +29,37 @@ pub struct Arg {
     pub kind: Option<wasmpi_abi::Handle>,
 }
 
+impl std::ops::Deref for Arg {
+    type Target = About;
+
+    #[inline(always)]
+    fn deref(&self) -> &About {
+        self.about
+    }
+}
+
 pub trait Decode: Sized {
     fn decode(r: &Rank, arg: Arg) -> Result<Self>;
 }
 
 impl Arg {
-    #[inline]
+    #[inline(always)]
     pub fn decode<T: Decode>(self, r: &Rank) -> Result<T> {
         T::decode(r, self)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(self, constant: i32) -> bool {
         self.value == constant.into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn address(self) -> u32 {
         self.value as u32
     }
 
     /// Another value under this argument's name, such as an element of it.
-    #[inline]
+    #[inline(always)]
     pub fn with(self, value: impl Into<i64>) -> Self {
         Self { value: value.into(), ..self }
     }
@@ -60,17 +74,17 @@ impl Arg {
         Error::new(class, format!("{} = {:#x}: {why}", self.name, self.address()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn require(self, holds: bool, class: i32, why: &str) -> Result<Self> {
         if holds { Ok(self) } else { Err(self.invalid(class, why)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn not_negative(self, class: i32) -> Result<u64> {
         Ok(self.require(self.value >= 0, class, "it must not be negative")?.value as u64)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn counted(self) -> Result<Self> {
         self.not_negative(mpi::ERR_COUNT).map(|_| self)
     }
@@ -83,7 +97,7 @@ impl Arg {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tag(self) -> Result<i32> {
         self.not_negative(mpi::ERR_TAG).map(|tag| tag as i32)
     }
@@ -97,7 +111,7 @@ impl Arg {
 macro_rules! plain {
     ($($type:ty: |$arg:ident| $value:expr),+) => {$(
         impl Decode for $type {
-            #[inline]
+            #[inline(always)]
             fn decode(_: &Rank, $arg: Arg) -> Result<Self> {
                 $value
             }

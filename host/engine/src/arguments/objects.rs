@@ -47,14 +47,14 @@ impl Arg {
     }
 
     /// For a call that may change the handle: where it is kept, and the handle itself.
-    #[inline]
+    #[inline(always)]
     pub fn slot(self, r: &Rank) -> Result<(Out, Arg)> {
         let slot: Out = self.decode(r)?;
         Ok((slot, self.with(slot.get(r))))
     }
 
     /// A request that the guest holds.
-    #[inline]
+    #[inline(always)]
     pub fn request<'a>(self, r: &'a mut Rank) -> Result<&'a mut Request> {
         let request =
             r.requests.get_mut(self.value as i32).filter(|request| request.owner == Owner::Guest);
@@ -78,7 +78,7 @@ pub trait Object: Sized {
 }
 
 impl<T: Object> Decode for T {
-    #[inline]
+    #[inline(always)]
     fn decode(r: &Rank, arg: Arg) -> Result<Self> {
         T::find(r, arg.value as i32).ok_or_else(|| missing(r, arg, T::KIND))
     }
@@ -103,7 +103,7 @@ macro_rules! objects {
         impl Object for $type {
             const KIND: Handle = Handle::$kind;
 
-            #[inline]
+            #[inline(always)]
             fn find($r: &Rank, $handle: i32) -> Option<Self> {
                 $find
             }
@@ -137,7 +137,7 @@ objects! {
 }
 
 impl Rank<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn datatype(&self, handle: i32) -> Option<&Rc<Datatype>> {
         match self.state.predefined.get(handle.wrapping_sub(mpi::DATATYPE_NULL) as usize) {
             Some(predefined) => predefined.as_ref(),
@@ -148,7 +148,7 @@ impl Rank<'_> {
 
 impl Arg {
     /// A datatype that may be used in communication.
-    #[inline]
+    #[inline(always)]
     pub fn committed<'a>(self, r: &'a Rank) -> Result<&'a Rc<Datatype>> {
         match r.datatype(self.value as i32) {
             Some(datatype) if datatype.committed.get() => Ok(datatype),

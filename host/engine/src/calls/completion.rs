@@ -8,7 +8,7 @@ use crate::task::Waiter;
 use smallvec::SmallVec;
 
 /// Reports a complete request, and frees it or makes it inactive.
-#[inline]
+#[inline(always)]
 fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> Result {
     // It is gone if an array named it twice.
     let Some(request) = r.requests.get_mut(handle) else { return Ok(()) };
@@ -16,7 +16,7 @@ fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> R
     if request.is_persistent() {
         (request.active, request.error, request.undo) = (false, None, Undo::Nothing);
     } else {
-        r.requests.remove(handle);
+        r.requests.discard(handle);
         slot.inspect(|slot| slot.set(r, mpi::REQUEST_NULL));
     }
     status.set(r, found);
@@ -24,7 +24,7 @@ fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> R
 }
 
 /// `None` while the request is pending, in which case its completion wakes the rank.
-#[inline]
+#[inline(always)]
 pub fn try_finish(r: &mut Rank, finish: Finish) -> Option<Result> {
     match r.requests.get_mut(finish.request) {
         Some(request) if request.pending > 0 => {
@@ -118,13 +118,13 @@ impl Completion {
                 .get(self.handles[index as usize])
                 .is_some_and(|request| request.generalized().is_some())
         };
-        complete.iter().position(is_generalized)
+        if r.rare.has_generalized { complete.iter().position(is_generalized) } else { None }
     }
 
     #[inline]
     fn run(self, r: &mut Rank) -> Result<Flow> {
         let mut selected = self.select(r)?;
-        if selected.is_none() {
+        if selected.is_none() && self.manner != Manner::Wait {
             r.state.exchange_frames();
             selected = self.select(r)?;
         }
@@ -141,10 +141,16 @@ impl Completion {
             }
             _ => {}
         }
+        let serial = r.wait_serial;
         r.later(async move |task| {
+            // While the count that `select` left is running, there is nothing new to find.
+            let is_counting = |r: &Rank| r.wait_serial == serial && r.awaited > 0;
             let mut complete = match selected {
                 Some(complete) => complete,
-                None => task.until(|r| self.select(r).transpose()).await?,
+                None => {
+                    task.until(|r| if is_counting(r) { None } else { self.select(r).transpose() })
+                        .await?
+                }
             };
             if let Some(first) = task.with(|r| self.first_generalized(r, &complete)) {
                 for &index in &complete[first..] {
@@ -177,7 +183,7 @@ impl Completion {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn report_one(&self, r: &mut Rank, index: u32, status: StatusOut) -> Result {
         let request = self.handles[index as usize];
         if self.manner != Manner::Peek {
@@ -251,7 +257,7 @@ fn some(
     )
 }
 
-#[inline]
+#[inline(always)]
 pub fn wait(r: &mut Rank, request: Arg, status: Arg) -> Result<Flow> {
     let (slot, handle) = request.slot(r)?;
     if r.requests
@@ -263,6 +269,11 @@ pub fn wait(r: &mut Rank, request: Arg, status: Arg) -> Result<Flow> {
         return try_finish(r, finish)
             .map_or(Ok(Flow::Finish(finish)), |outcome| outcome.map(|()| Flow::DONE));
     }
+    waitany_one(r, request, status)
+}
+
+#[inline(never)]
+fn waitany_one(r: &mut Rank, request: Arg, status: Arg) -> Result<Flow> {
     Completion::new(r, 1, request, Want::Any { index: None }, status)?.run(r)
 }
 

@@ -1,11 +1,20 @@
 //! Error handlers and error codes, and the way from a failed call to its handler.
 
 use super::prelude::*;
+use crate::arguments::About;
 use crate::dispatch::Arguments;
 use crate::error::{Cause, Details, Failure};
 use crate::objects::{Errhandler, UserHandler};
 use std::cell::Cell;
 use wasmpi_abi::{Kind, Passing, constant_name};
+
+const fn object(kind: Handle) -> About {
+    About { name: "object", wide: false, kind: Some(kind) }
+}
+
+/// The kinds of argument that have an error handler.
+static OBJECTS: [About; 4] =
+    [object(Handle::Comm), object(Handle::Win), object(Handle::File), object(Handle::Session)];
 
 /// The handler for an error that names none: that of the call's object, if it has a valid one.
 fn handler_of_call(
@@ -14,12 +23,9 @@ fn handler_of_call(
     arguments: &Arguments,
 ) -> Rc<Handler> {
     let of_parameter = |(parameter, &value): (&wasmpi_abi::Parameter, &i64)| {
-        let Kind::Handle(kind @ (Handle::Comm | Handle::Win | Handle::File | Handle::Session)) =
-            parameter.kind
-        else {
-            return None;
-        };
-        let mut arg = Arg { value, name: parameter.name, wide: false, kind: Some(kind) };
+        let about =
+            OBJECTS.iter().find(|about| about.kind.map(Kind::Handle) == Some(parameter.kind))?;
+        let mut arg = Arg { value, about };
         if parameter.passing != Passing::Value {
             // Only the calls that free an object take it by pointer, and as their only argument.
             arg = arg.slot(r).ok().filter(|_| function.parameters.len() == 1)?.1;

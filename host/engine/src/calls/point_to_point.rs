@@ -15,20 +15,20 @@ pub struct Route {
 
 impl Route {
     /// `None` for `MPI_PROC_NULL`.
-    #[inline]
+    #[inline(always)]
     pub fn new(comm: &Comm, dest: Arg, tag: Arg) -> Result<Option<Self>> {
         let key = Key { context: comm.context, source: comm.rank as i32, tag: tag.tag()? };
         Ok(comm.peer_or_null(dest)?.map(|peer| Self { to: comm.peers.member(peer), key }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn envelope(self, r: &mut Rank, bytes: u32) -> Envelope {
         r.envelope(self.to, self.key, bytes)
     }
 }
 
 /// What a receive or a probe accepts. `None` for `MPI_PROC_NULL`.
-#[inline]
+#[inline(always)]
 pub fn pattern(comm: &Comm, source: Arg, tag: Arg) -> Result<Option<Key>> {
     let tag = if tag.is(mpi::ANY_TAG) { mpi::ANY_TAG } else { tag.tag()? };
     let source = if source.is(mpi::ANY_SOURCE) {
@@ -55,7 +55,7 @@ pub struct Send {
 }
 
 impl Send {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         r: &Rank,
         data: Data,
@@ -68,7 +68,7 @@ impl Send {
     }
 
     /// Whether the send is over, as far as its caller is concerned.
-    #[inline]
+    #[inline(always)]
     fn at_once(&self, r: &mut Rank, envelope: &Envelope) -> Result<bool> {
         match self.mode {
             Mode::Standard => Ok(r.state.send_eagerly(envelope, Outgoing::Guest(&self.buffer))),
@@ -81,12 +81,12 @@ impl Send {
 }
 
 impl Operation for Send {
-    #[inline]
+    #[inline(always)]
     fn handler(&self) -> Option<Rc<Handler>> {
         Some(self.comm.handler.clone())
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(self, r: &mut Rank, request: i32) -> Result {
         let Some(route) = self.route else { return Ok(()) };
         let envelope = route.envelope(r, self.buffer.bytes);
@@ -98,7 +98,7 @@ impl Operation for Send {
     }
 
     /// Makes a request only if there is something to wait for.
-    #[inline]
+    #[inline(always)]
     fn run_blocking(self, r: &mut Rank, status: StatusOut) -> Result<Flow> {
         let Some(route) = self.route else { return Ok(Flow::DONE) };
         let envelope = route.envelope(r, self.buffer.bytes);
@@ -119,12 +119,12 @@ pub struct Receive {
 }
 
 impl Operation for Receive {
-    #[inline]
+    #[inline(always)]
     fn handler(&self) -> Option<Rc<Handler>> {
         Some(self.comm.handler.clone())
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(self, r: &mut Rank, request: i32) -> Result {
         match self.key {
             Some(key) => r.state.receive(r.id, key, Landing::Guest(self.buffer), request),
@@ -142,12 +142,12 @@ pub struct Exchange {
 }
 
 impl Operation for Exchange {
-    #[inline]
+    #[inline(always)]
     fn handler(&self) -> Option<Rc<Handler>> {
         self.receive.handler()
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(self, r: &mut Rank, request: i32) -> Result {
         if let Some(route) = self.route {
             let copy;
@@ -168,7 +168,7 @@ impl Operation for Exchange {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn send(r: &mut Rank, data: Data, dest: Arg, tag: Arg, comm: Rc<Comm>) -> Result<Send> {
     Send::new(r, data, dest, tag, comm, Mode::Standard)
 }
@@ -184,12 +184,12 @@ pub fn bsend(r: &mut Rank, data: Data, dest: Arg, tag: Arg, comm: Rc<Comm>) -> R
     Send::new(r, data, dest, tag, comm, Mode::Buffered)
 }
 
-#[inline]
+#[inline(always)]
 pub fn recv(r: &mut Rank, data: Data, source: Arg, tag: Arg, comm: Rc<Comm>) -> Result<Receive> {
     Ok(Receive { buffer: data.buffer(r)?, key: pattern(&comm, source, tag)?, comm })
 }
 
-#[inline]
+#[inline(always)]
 pub fn sendrecv(
     r: &mut Rank,
     out: Data,

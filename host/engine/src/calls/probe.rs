@@ -33,10 +33,10 @@ impl Probe {
     fn look(&self, r: &mut Rank) -> Result<bool> {
         let (mut status, mut handle) = (Status::PROC_NULL, mpi::MESSAGE_NO_PROC);
         if let Some(key) = self.key {
-            let Some(slot) = r.mailbox.unexpected.message_for(key) else { return Ok(false) };
-            status = r.mailbox.unexpected.get(slot).status();
+            let Some(place) = r.mailbox.unexpected.message_for(key) else { return Ok(false) };
+            status = r.mailbox.unexpected.get(place).status();
             if self.message.is_some() {
-                let message = r.mailbox.unexpected.remove(slot);
+                let message = r.mailbox.unexpected.remove(place);
                 handle = r.rare.messages.insert((message, self.handler.clone()))?;
             }
         }

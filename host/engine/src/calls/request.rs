@@ -31,7 +31,7 @@ pub fn startall(r: &mut Rank, count: u64, requests: Arg) -> Result {
 }
 
 /// A request that MPI lets the program cancel or free.
-#[inline]
+#[inline(always)]
 fn changeable<'a>(r: &'a mut Rank, handle: Arg) -> Result<&'a mut Request> {
     let request = handle.request(r)?;
     if request.active && matches!(request.undo, Undo::Forbidden) {
@@ -91,6 +91,7 @@ pub fn grequest_start(
         extra_state,
     };
     let special = Some(Rc::new(Special::Generalized(callbacks)));
+    r.rare.has_generalized = true;
     let handle =
         r.requests.insert(Request { pending: 1, special, ..Request::new(Owner::Guest, None) })?;
     request.set(r, handle);

@@ -31,6 +31,7 @@ pub use {get_elements as get_elements_x, status_set_elements as status_set_eleme
 
 macro_rules! fields {
     ($($field:ident: $get:ident, $set:ident, $type:ty;)+) => {$(
+        #[inline(always)]
         pub fn $get(r: &mut Rank, status: Arg, value: Out) -> Result {
             let stored = status.status(r)?.$field().get(r);
             value.set(r, stored);

@@ -6,14 +6,15 @@ use crate::state::State;
 
 impl State {
     /// Takes back whatever of the request is still unmatched.
+    #[inline]
     pub fn cancel(&mut self, rank: u32, handle: i32) {
         let request = self.request(rank, handle);
         match request.undo {
             Undo::Nothing | Undo::Forbidden => {}
-            Undo::Posted(slot) => {
+            Undo::Posted(key) => {
                 (request.undo, request.landing) = (Undo::Nothing, Landing::Nowhere);
                 request.status.cancelled = true;
-                self.processes[rank].mailbox.posted.remove(slot);
+                self.processes[rank].mailbox.posted.withdraw(key, |&posted| posted == handle);
                 self.finish_part(rank, handle);
             }
             Undo::Sent(envelope) => {
@@ -30,7 +31,7 @@ impl State {
             (envelope.from, envelope.serial) == (sent.from, sent.serial)
         };
         let rank = sent.from;
-        match unexpected.message_where(sent.key(), is_it).map(|slot| unexpected.remove(slot)) {
+        match unexpected.withdraw(sent.key(), is_it) {
             Some(message) => {
                 self.let_go(message);
                 self.tell(rank, Kind::Withdrawn { rank, request });

@@ -106,7 +106,7 @@ pub struct Inline {
 
 impl Inline {
     /// Splits a payload into what goes in the frame and what goes beside it. One of them is empty.
-    #[inline]
+    #[inline(always)]
     pub fn split<'a>(host: &dyn Host, payload: Payload<'a>) -> (Self, Payload<'a>) {
         let mut inline = Self::default();
         match inline.bytes.get_mut(..payload.length()) {

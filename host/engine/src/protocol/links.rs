@@ -40,7 +40,7 @@ impl Links {
 
 impl State {
     /// Sends a frame to a rank's shard. If that is this one, the frame is handled at once.
-    #[inline]
+    #[inline(never)]
     pub fn tell(&mut self, rank: u32, kind: Kind) {
         if self.processes.holds(rank) {
             self.handle(kind, &[]);
@@ -49,7 +49,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn post(&mut self, shard: u32, kind: Kind, payload: Payload<'_>) {
         let may_overtake = self.links.has_backlog() && !self.flush(shard);
         let posted = if may_overtake {
@@ -71,6 +71,7 @@ impl State {
     }
 
     /// Whether the whole backlog for a shard went out.
+    #[cold]
     fn flush(&mut self, shard: u32) -> bool {
         let backlog = &mut self.links.backlogs[shard as usize];
         while let Some((frame, bytes)) = backlog.pop_front() {
@@ -84,10 +85,15 @@ impl State {
     }
 
     /// Handles the frames that have come, and posts those that had found no room.
-    #[inline]
+    #[inline(never)]
     pub fn exchange_frames(&mut self) {
         if let Some(mut inbox) = self.inbox.take() {
-            inbox.drain(&mut |frame, payload| self.handle(frame.0, payload));
+            inbox.drain(&mut |frame, payload| match &frame.0 {
+                Kind::Eager { envelope, inline } => {
+                    self.arrive_eagerly(envelope, inline.join(payload))
+                }
+                _ => self.handle(frame.0, payload),
+            });
             self.inbox = Some(inbox);
         }
         if self.links.has_backlog() {
@@ -95,6 +101,7 @@ impl State {
         }
     }
 
+    #[inline(never)]
     fn handle(&mut self, kind: Kind, payload: &[u8]) {
         match kind {
             Kind::Eager { envelope, inline } => {
@@ -133,12 +140,15 @@ impl State {
     #[inline]
     pub fn spend_credit(&mut self, rank: u32, bytes: u32) -> bool {
         let cost = bytes + MESSAGE_OVERHEAD_BYTES;
-        if self.processes[rank].credit_bytes < cost {
+        let pay = |state: &mut Self| {
+            let credit = &mut state.processes[rank].credit_bytes;
+            credit.checked_sub(cost).map(|left| *credit = left).is_some()
+        };
+        pay(self) || {
             // A rank that only ever sends has had no other reason to look for returned credit.
             self.exchange_frames();
+            pay(self)
         }
-        let credit = &mut self.processes[rank].credit_bytes;
-        credit.checked_sub(cost).map(|left| *credit = left).is_some()
     }
 
     /// Pays a sender back for an eager message that is no longer held.

@@ -1,6 +1,6 @@
 //! The receiver's side: matching, and bringing a matched message into its buffer.
 
-use super::matching::Queue;
+use super::matching::{Place, Queue};
 use super::{Bytes, Envelope, Key, Kind, Outgoing};
 use crate::buffer::Buffer;
 use crate::error::Error;
@@ -57,17 +57,25 @@ pub fn truncated(from: u32, length: u32, room: u32) -> Error {
 
 impl State {
     /// Starts a receive as a part of the request.
-    #[inline]
+    #[inline(always)]
     pub fn receive(&mut self, rank: u32, key: Key, landing: Landing, handle: i32) {
         let process = &mut self.processes[rank];
-        if let Some(slot) = process.mailbox.unexpected.message_for(key) {
-            let message = process.mailbox.unexpected.remove(slot);
-            return self.receive_matched(message, landing, handle);
-        }
-        let slot = process.mailbox.posted.push(key, handle);
-        let request = self.request(rank, handle);
+        let request = process.requests.get_mut(handle).expect("the request was just made");
         request.pending += 1;
-        (request.landing, request.undo) = (landing, Undo::Posted(slot));
+        request.landing = landing;
+        match process.mailbox.unexpected.message_for(key) {
+            Some(place) => self.deliver_unexpected(rank, place, handle),
+            None => {
+                request.undo = Undo::Posted(key);
+                process.mailbox.posted.push(key, handle);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn deliver_unexpected(&mut self, rank: u32, place: Place, receive: i32) {
+        let message = self.processes[rank].mailbox.unexpected.remove(place);
+        self.deliver(message, receive);
     }
 
     /// Receives a message that has left the queue, as a part of the request.
@@ -78,12 +86,13 @@ impl State {
         self.deliver(message, handle);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_posted(&mut self, envelope: &Envelope) -> Option<i32> {
         let posted = &mut self.processes[envelope.to].mailbox.posted;
         posted.receive_for(envelope.key()).map(|slot| posted.remove(slot))
     }
 
+    #[inline(never)]
     pub(super) fn keep_unexpected(&mut self, message: Message) {
         let Envelope { to, context, .. } = message.envelope;
         let process = &mut self.processes[to];
@@ -141,7 +150,7 @@ impl State {
     }
 
     /// Fills in the receive's status, and gives its landing with the number of bytes that fit.
-    #[inline]
+    #[inline(always)]
     fn note_match(&mut self, envelope: &Envelope, receive: i32, length: u32) -> (Landing, u32) {
         self.processes[envelope.to].traffic.count_received(length);
         let request = self.request(envelope.to, receive);
@@ -162,7 +171,7 @@ impl State {
     }
 
     /// Copies a matched message to where its receive wants it, and finishes the receive.
-    #[inline]
+    #[inline(always)]
     pub(super) fn land(&mut self, envelope: &Envelope, receive: i32, data: Outgoing<'_>) {
         match (self.note_match(envelope, receive, data.length()), data) {
             ((Landing::Guest(into), _), Outgoing::Bytes(bytes)) => {
@@ -171,11 +180,14 @@ impl State {
             ((Landing::Guest(into), _), Outgoing::Guest(from)) => {
                 from.copy_to(&mut *self.host, &into)
             }
-            ((_, length), data) => {
-                let bytes = data.first(&mut *self.host, length);
-                self.request(envelope.to, receive).landing = Landing::Collected(bytes);
-            }
+            ((_, length), data) => self.collect(envelope.to, receive, data, length),
         }
         self.finish_part(envelope.to, receive);
+    }
+
+    #[inline(never)]
+    fn collect(&mut self, rank: u32, receive: i32, data: Outgoing<'_>, length: u32) {
+        let bytes = data.first(&mut *self.host, length);
+        self.request(rank, receive).landing = Landing::Collected(bytes);
     }
 }

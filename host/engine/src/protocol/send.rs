@@ -55,38 +55,51 @@ impl Rank<'_> {
 
 impl State {
     /// Sends a message so that nothing is left to wait for, if that can be done.
-    #[inline]
+    #[inline(always)]
     pub fn send_eagerly(&mut self, envelope: &Envelope, data: Outgoing<'_>) -> bool {
-        let (length, is_local) = (data.length(), self.processes.holds(envelope.to));
+        let length = data.length();
         if length > self.config.tuning.eager_bytes {
             return false;
         }
-        if is_local && let Some(receive) = self.take_posted(envelope) {
-            self.land(envelope, receive, data);
-            return true;
+        if self.processes.holds(envelope.to) {
+            return self.send_within(envelope, data);
         }
-        if !self.spend_credit(envelope.from, length) {
-            return false;
-        }
-        if is_local {
-            let body = Body::Eager(data.first(&mut *self.host, length));
-            self.keep_unexpected(Message { envelope: *envelope, body });
-            return true;
-        }
-        let packed;
         let payload = match data {
             Outgoing::Bytes(bytes) => Payload::Bytes(bytes),
             Outgoing::Guest(&Buffer { rank, address, layout: None, .. }) => {
                 Payload::Guest { rank, address, length }
             }
-            Outgoing::Guest(_) => {
-                packed = data.first(&mut *self.host, length);
-                Payload::Bytes(&packed)
-            }
+            Outgoing::Guest(buffer) => return self.send_packed(envelope, buffer),
         };
-        let (inline, beside) = Inline::split(&*self.host, payload);
-        let shard = self.config.placement.shard_of(envelope.to);
-        self.post(shard, Kind::Eager { envelope: *envelope, inline }, beside);
+        let has_credit = self.spend_credit(envelope.from, length);
+        if has_credit {
+            let (inline, beside) = Inline::split(&*self.host, payload);
+            self.post(
+                self.config.placement.shard_of(envelope.to),
+                Kind::Eager { envelope: *envelope, inline },
+                beside,
+            );
+        }
+        has_credit
+    }
+
+    #[inline(never)]
+    fn send_packed(&mut self, envelope: &Envelope, buffer: &Buffer) -> bool {
+        let packed = buffer.to_vec(&mut *self.host);
+        self.send_eagerly(envelope, Outgoing::Bytes(&packed))
+    }
+
+    /// Within a shard, a message goes straight into a receive that waits for it, and needs no credit.
+    #[inline(never)]
+    fn send_within(&mut self, envelope: &Envelope, data: Outgoing<'_>) -> bool {
+        if let Some(receive) = self.take_posted(envelope) {
+            self.land(envelope, receive, data);
+        } else if self.spend_credit(envelope.from, data.length()) {
+            let body = Body::Eager(data.first(&mut *self.host, data.length()));
+            self.keep_unexpected(Message { envelope: *envelope, body });
+        } else {
+            return false;
+        }
         true
     }
 
