@@ -17,7 +17,7 @@ pub struct Buffer {
 
 /// Why elements are no buffer.
 pub enum Misfit {
-    /// They hold 4 GiB or more, which takes a type that overlaps itself.
+    /// They hold more bytes than there is memory, as a type that overlaps itself can.
     TooLong,
     /// They reach over these addresses.
     Outside(Range<i128>),
@@ -58,10 +58,12 @@ impl Buffer {
         let span = datatype.span(count as u32);
         let span = base + span.start..base + span.end;
         let fits = i128::from(bounds.start) <= span.start && span.end <= i128::from(bounds.end);
-        if fits || base == 0 && buffer.fits_as_absolute(&span, &bounds) {
+        // This keeps the work on a buffer in proportion to the memory.
+        let is_short = u64::from(bytes) <= bounds.end;
+        if is_short && (fits || base == 0 && buffer.fits_as_absolute(&span, &bounds)) {
             Ok(buffer)
         } else {
-            Err(Misfit::Outside(span))
+            Err(if fits { Misfit::TooLong } else { Misfit::Outside(span) })
         }
     }
 

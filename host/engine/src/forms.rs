@@ -86,7 +86,6 @@ where
     }
 
     fn start(self, r: &mut Rank, request: i32) -> Result {
-        r.spawn(request, move |task| (self.work)(task, request));
-        Ok(())
+        r.spawn(request, move |task| (self.work)(task, request))
     }
 }

@@ -24,6 +24,18 @@ pub enum Kind {
     Window,
 }
 
+impl Kind {
+    /// About what an object holds outside its slot, unless it pays for that itself.
+    fn held_bytes(self) -> u64 {
+        match self {
+            Self::Comm | Self::Session => 256,
+            Self::Errhandler | Self::Keyval => 32,
+            Self::File => 1024,
+            _ => 0,
+        }
+    }
+}
+
 /// Handles count upwards and index the slots by their low bits. A freed handle therefore stays
 /// invalid until 2²⁷ more were made, and a look-up is one comparison.
 pub struct Table<T> {
@@ -71,7 +83,7 @@ impl<T> Table<T> {
             let (limit, kind) = (self.limit, format!("{:?}", self.kind).to_lowercase());
             return Err(Error::limit(format!("more than {limit} live {kind} handles")));
         }
-        self.budget.charge(Self::bytes(self.slots.len())).map(drop)
+        self.budget.charge(self.bytes(self.slots.len())).map(drop)
     }
 
     /// Adds an object of the engine's own, of which each of the guest's needs a bounded number.
@@ -97,8 +109,8 @@ impl<T> Table<T> {
         }
     }
 
-    fn bytes(slots: usize) -> u64 {
-        slots as u64 * size_of::<Option<(i32, T)>>() as u64
+    fn bytes(&self, slots: usize) -> u64 {
+        slots as u64 * (size_of::<Option<(i32, T)>>() as u64 + self.kind.held_bytes())
     }
 
     #[cold]
@@ -108,7 +120,7 @@ impl<T> Table<T> {
         }
         let length = (self.slots.len() * 2).max(4);
         self.roomy = self.limit.min(length / 4 * 3);
-        self.charge = self.budget.record(Self::bytes(length));
+        self.charge = self.budget.record(self.bytes(length));
         let old = std::mem::replace(&mut self.slots, (0..length).map(|_| None).collect());
         for entry in old.into_iter().flatten() {
             let index = self.index(entry.0);

@@ -30,8 +30,9 @@ pub trait Host {
 
 /// The frames that other shards have posted to this one.
 pub trait Inbox {
-    /// Hands over a bounded number of frames, and at least one if there is any.
-    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]));
+    /// Hands over a bounded number of frames, and at least one if there is any. When `deliver`
+    /// gives `false`, the same sender's later frames may as well wait for the next time.
+    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]) -> bool);
 }
 
 #[derive(Clone, Copy)]

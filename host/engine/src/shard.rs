@@ -69,7 +69,7 @@ impl Shard {
     pub fn start_lending(
         &mut self,
         rank: u32,
-        memory: &[Cell<u8>],
+        memory: &[Cell<u32>],
         function: usize,
         arguments: &[i64; MAX_ARGUMENTS],
     ) -> Step {
@@ -272,11 +272,15 @@ impl Shard {
         self.state.borrow().links.has_backlog()
     }
 
-    /// The function and the arguments of the call in which a rank waits, if it does.
-    pub fn waiting_call(&self, rank: u32) -> Option<(usize, [i64; MAX_ARGUMENTS])> {
-        let state = self.state.borrow();
-        let call = self.calls[state.processes.position(rank)].last()?;
-        state.processes[rank].waiting.then_some((call.function, call.arguments))
+    /// Whether a rank was told to wait, and has not been woken.
+    pub fn is_waiting(&self, rank: u32) -> bool {
+        self.state.borrow().processes[rank].waiting
+    }
+
+    /// The function and the arguments of the call that a rank is in.
+    pub fn current_call(&self, rank: u32) -> Option<(usize, [i64; MAX_ARGUMENTS])> {
+        let call = self.calls[self.state.borrow().processes.position(rank)].last()?;
+        Some((call.function, call.arguments))
     }
 
     pub fn lifecycle(&self, rank: u32) -> Lifecycle {

@@ -45,6 +45,11 @@ pub struct Processes {
 
 impl Processes {
     #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    #[inline(always)]
     pub fn position(&self, rank: u32) -> usize {
         rank.wrapping_sub(self.first) as usize
     }
@@ -129,7 +134,7 @@ pub struct Rank<'a> {
     /// The rank in `MPI_COMM_WORLD`.
     pub id: u32,
     /// As much of the rank's memory as the driver lent for this call. The host has the rest.
-    pub memory: &'a [Cell<u8>],
+    pub memory: &'a [Cell<u32>],
 }
 
 impl Rank<'_> {

@@ -99,10 +99,12 @@ impl Rank<'_> {
         &mut self,
         request: i32,
         work: impl FnOnce(Task) -> F + 'static,
-    ) {
+    ) -> Result {
+        let charge = self.state.budget.charge((size_of_val(&work) + size_of::<F>()) as u64)?;
         let task = self.task();
         self.request(request).pending += 1;
         self.state.ready.push_back(Ready::New(Box::pin(async move {
+            let _charge = charge;
             let result = work(task.clone()).await;
             task.with(|r| {
                 if let Err(error) = result {
@@ -111,6 +113,7 @@ impl Rank<'_> {
                 r.state.finish_part(r.id, request);
             });
         })));
+        Ok(())
     }
 }
 

@@ -31,6 +31,15 @@ pub fn thread_token() -> usize {
     ANCHOR.with(|anchor| std::ptr::from_ref(anchor).addr())
 }
 
+#[inline(always)]
+pub fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch changes no memory and never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
 /// Starts to take a cache line from the other cores, ahead of writing to it.
 #[inline(always)]
 pub fn prefetch_for_write(_address: *const u8) {

@@ -4,7 +4,7 @@
 //! between cores in one transfer. The bytes go in a second ring, where they can never be mistaken
 //! for such a number.
 
-use super::primitives::{Arc, AtomicU32, UnsafeCell, prefetch_for_write};
+use super::primitives::{Arc, AtomicU32, UnsafeCell, prefetch, prefetch_for_write};
 use crossbeam_utils::CachePadded;
 use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -118,7 +118,27 @@ impl<T> Shared<T> {
     }
 }
 
+/// The cache line of a slot that a producer will write.
+#[derive(Clone, Copy, Default)]
+pub struct Upcoming(usize);
+
+impl Upcoming {
+    /// Starts to take the line from the consumer's core, which is half of a value's way there.
+    #[inline(always)]
+    pub fn prefetch(self) {
+        prefetch_for_write(std::ptr::without_provenance(self.0));
+    }
+}
+
 impl<T> Producer<T> {
+    /// The slot for the value after the next `skipped`.
+    #[inline(always)]
+    pub fn upcoming(&self, skipped: u32) -> Upcoming {
+        Upcoming(
+            std::ptr::from_ref(self.shared.slot(self.position.slots.wrapping_add(skipped))).addr(),
+        )
+    }
+
     /// Queues a value with `length` bytes that `fill` writes, or gives it back if there is no room.
     #[inline]
     pub fn push(&mut self, value: T, length: usize, fill: impl FnOnce(&mut [u8])) -> Result<(), T> {
@@ -148,9 +168,8 @@ impl<T> Producer<T> {
         slot.length.store(length as u32, Relaxed);
         slot.turn.store(after.slots, Release);
         self.position = after;
-        // The consumer read these lines a lap ago. The very next slot is left alone, as it polls that.
-        prefetch_for_write(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(3))).cast());
         if length > 0 {
+            // The consumer read these lines a lap ago, and they take time to get back.
             let next = shared.place(after, (length as u32).min(PREFETCHED_BYTES)).0;
             (0..next.len())
                 .step_by(LINE_BYTES as usize)
@@ -161,20 +180,26 @@ impl<T> Producer<T> {
 }
 
 impl<T> Consumer<T> {
-    /// Hands over what has come, up to one ring's worth.
+    /// Hands over what has come, up to one ring's worth, for as long as `take` gives `true`.
     #[inline]
-    pub fn drain(&mut self, mut take: impl FnMut(T, &[u8])) {
+    pub fn drain(&mut self, mut take: impl FnMut(T, &[u8]) -> bool) {
         let shared = &*self.shared;
-        for _ in 0..shared.slots.len() {
+        for taken in 0..shared.slots.len() {
             let Some(slot) = shared.published(self.position.slots) else { return };
             let (bytes, after) = shared.place(self.position, slot.length.load(Relaxed));
             // SAFETY: the value was published, and moving on below means that it is read only once.
             let value = slot.value.with_mut(|place| unsafe { place.read().assume_init() });
             self.position = after;
+            if taken > 0 {
+                prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(2))).cast());
+            }
             // SAFETY: the producer wrote these bytes, and leaves them alone until `consumed` passes.
-            take(value, unsafe { &*bytes });
+            let goes_on = take(value, unsafe { &*bytes });
             shared.consumed[1].store(after.bytes, Release);
             shared.consumed[0].store(after.slots, Release);
+            if !goes_on {
+                return;
+            }
         }
     }
 }

@@ -9,7 +9,9 @@ mod primitives {
         loom::thread::yield_now();
     }
 
-    pub fn prefetch_for_write(_: *const u8) {}
+    pub fn prefetch(_: *const u8) {}
+
+    pub use prefetch as prefetch_for_write;
 
     pub fn thread_token() -> usize {
         loom::thread_local!(static ANCHOR: Box<u8> = Box::new(0));
@@ -50,6 +52,7 @@ fn a_ring_keeps_order_and_bytes_while_it_wraps_and_fills() {
                     .push(Box::new(index), length, |bytes| bytes.fill(index as u8))
                     .is_err()
                 {
+                    producer.upcoming(0).prefetch();
                     thread::yield_now();
                 }
             }
@@ -59,6 +62,7 @@ fn a_ring_keeps_order_and_bytes_while_it_wraps_and_fills() {
             consumer.drain(|index, bytes| {
                 assert_eq!((*index, bytes), (next, &vec![next as u8; LENGTHS[next]][..]));
                 next += 1;
+                next != 2
             });
             thread::yield_now();
         }
@@ -71,7 +75,7 @@ fn a_ring_drops_what_nobody_consumed() {
     model(|| {
         let (value, (mut producer, mut consumer, watcher)) = (Arc::new(()), ring::ring(4, 64));
         assert!(producer.push(value.clone(), 0, |_| {}).is_ok());
-        consumer.drain(|_, _| {});
+        consumer.drain(|_, _| true);
         assert!(producer.push(value.clone(), 0, |_| {}).is_ok());
         drop((producer, consumer, watcher));
         assert_eq!(Arc::strong_count(&value), 1);
@@ -104,7 +108,10 @@ fn a_role_passes_a_ring_between_threads_without_loss_or_reordering() {
         drop(role.claim());
         let drain = |mut claim: role::Claim<'_, (ring::Consumer<i32>, Vec<i32>)>| {
             let (consumer, seen) = &mut *claim;
-            consumer.drain(|value, _| seen.push(value));
+            consumer.drain(|value, _| {
+                seen.push(value);
+                true
+            });
         };
         let helped = role.clone();
         let helper = thread::spawn(move || {

@@ -34,7 +34,7 @@ impl Arg {
         match misfit {
             Some(Misfit::TooLong) => self.invalid_pointer(
                 mpi::ERR_COUNT,
-                format_args!("{count} elements are 4 GiB or more"),
+                format_args!("{count} elements hold more bytes than the program's memory"),
             ),
             Some(Misfit::Outside(span)) => {
                 let (start, end, size) = (span.start, span.end, r.memory_bytes());
@@ -78,7 +78,12 @@ impl Data {
     pub fn buffer(self, r: &Rank) -> Result<Buffer> {
         match self.plain_array(r) {
             Some(buffer) => Ok(buffer),
-            None => Self::any_buffer(r, self.start, self.count, self.datatype),
+            None => {
+                // Taking it apart lets the compiler keep the usual case in registers.
+                let Buffer { address, bytes, layout, .. } =
+                    Self::any_buffer(r, self.start, self.count, self.datatype)?;
+                Ok(Buffer { rank: r.id, address, bytes, layout })
+            }
         }
     }
 
@@ -90,7 +95,7 @@ impl Data {
         let bytes = u32::try_from(self.count.value).ok()?.checked_mul(datatype.dense_size?)?;
         let address = self.start.address();
         let fits = address > mpi::IN_PLACE as u32
-            && u64::from(address) + u64::from(bytes) <= r.memory.len() as u64;
+            && u64::from(address) + u64::from(bytes) <= r.lent_bytes();
         fits.then_some(Buffer { rank: r.id, address, bytes, layout: None })
     }
 

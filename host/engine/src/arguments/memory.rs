@@ -21,34 +21,48 @@ impl Rank<'_> {
     }
 
     #[inline(always)]
+    pub fn lent_bytes(&self) -> u64 {
+        size_of_val(self.memory) as u64
+    }
+
+    #[inline(always)]
     pub fn holds_bytes(&self, address: u32, bytes: u64) -> bool {
         let end = u64::from(address).saturating_add(bytes);
-        end <= self.memory.len() as u64 || end <= self.memory_bytes()
+        end <= self.lent_bytes() || end <= self.memory_bytes()
     }
 
     #[inline(always)]
-    fn lent(&self, address: u32, bytes: usize) -> Option<&[Cell<u8>]> {
-        self.memory.get(address as usize..(address as usize).checked_add(bytes)?)
+    fn lent_word(&self, address: u32) -> Option<&Cell<u32>> {
+        self.memory.get(address as usize / 4).filter(|_| address.is_multiple_of(4))
     }
 
     /// The range must have been checked.
     #[inline(always)]
-    pub fn read<const BYTES: usize>(&self, address: u32) -> [u8; BYTES] {
-        if let Some(cells) = self.lent(address, BYTES) {
-            return std::array::from_fn(|index| cells[index].get());
-        }
-        let mut bytes = [0; BYTES];
+    fn word(&self, address: u32) -> u32 {
+        self.lent_word(address)
+            .map_or_else(|| self.word_from_host(address), |word| u32::from_le(word.get()))
+    }
+
+    #[cold]
+    fn word_from_host(&self, address: u32) -> u32 {
+        let mut bytes = [0; 4];
         self.state.host.read(self.id, address, &mut bytes);
-        bytes
+        u32::from_le_bytes(bytes)
     }
 
     /// The range must have been checked.
     #[inline(always)]
-    pub fn write(&mut self, address: u32, bytes: &[u8]) {
-        match self.lent(address, bytes.len()) {
-            Some(cells) => cells.iter().zip(bytes).for_each(|(cell, &byte)| cell.set(byte)),
-            None => self.state.host.write(self.id, address, bytes),
+    fn set_word(&mut self, address: u32, value: u32) {
+        match self.lent_word(address) {
+            Some(word) => word.set(value.to_le()),
+            None => self.write(address, &value.to_le_bytes()),
         }
+    }
+
+    /// The range must have been checked.
+    #[inline]
+    pub fn write(&mut self, address: u32, bytes: &[u8]) {
+        self.state.host.write(self.id, address, bytes);
     }
 }
 
@@ -85,19 +99,21 @@ impl Out {
 
     #[inline(always)]
     pub fn get(self, r: &Rank) -> i64 {
+        let low = r.word(self.address);
         if self.wide {
-            i64::from_le_bytes(r.read(self.address))
+            i64::from(r.word(self.address + 4)) << 32 | i64::from(low)
         } else {
-            i32::from_le_bytes(r.read(self.address)).into()
+            (low as i32).into()
         }
     }
 
     /// Stores the value's low bits, as suits handles and addresses.
     #[inline(always)]
     pub fn set(self, r: &mut Rank, value: impl Into<i64>) {
-        match value.into() {
-            value if self.wide => r.write(self.address, &value.to_le_bytes()),
-            value => r.write(self.address, &(value as i32).to_le_bytes()),
+        let value = value.into();
+        r.set_word(self.address, value as u32);
+        if self.wide {
+            r.set_word(self.address + 4, (value >> 32) as u32);
         }
     }
 
@@ -285,13 +301,10 @@ impl StatusOut {
     #[inline(always)]
     pub fn set(self, r: &mut Rank, status: Status) {
         if self.0 != 0 {
-            let mut bytes: [u8; STATUS_CANCELLED_OFFSET as usize + 4] = r.read(self.0);
-            bytes[..4].copy_from_slice(&status.source.to_le_bytes());
-            bytes[4..8].copy_from_slice(&status.tag.to_le_bytes());
-            bytes[STATUS_COUNT_OFFSET as usize..][..8].copy_from_slice(&status.bytes.to_le_bytes());
-            bytes[STATUS_CANCELLED_OFFSET as usize..]
-                .copy_from_slice(&i32::from(status.cancelled).to_le_bytes());
-            r.write(self.0, &bytes);
+            self.source().set(r, status.source);
+            self.tag().set(r, status.tag);
+            self.count().set(r, status.bytes as i64);
+            self.cancelled().set(r, status.cancelled);
         }
     }
 

@@ -1,19 +1,14 @@
 //! Attributes of communicators, datatypes and windows, with their callbacks.
 
 use super::prelude::*;
-use crate::objects::{Attribute, Keyval, Window};
+use crate::objects::{Attribute, Decoration, Keyval, Window};
 
-const ATTRIBUTE_BYTES: u64 = 128;
+const ATTRIBUTE_BYTES: u64 = 256;
 const COMM_KEYS: std::ops::RangeInclusive<i32> = mpi::TAG_UB..=mpi::UNIVERSE_SIZE;
 const WINDOW_KEYS: std::ops::RangeInclusive<i32> = mpi::WIN_BASE..=mpi::WIN_MODEL;
 
 fn attached<'a>(r: &'a Rank, object: i32) -> impl DoubleEndedIterator<Item = &'a Attribute> {
-    r.rare
-        .decorations
-        .get(&object)
-        .into_iter()
-        .flat_map(|decoration| &decoration.attributes)
-        .map(|(attribute, _)| attribute)
+    r.rare.decorations.get(&object).into_iter().flat_map(Decoration::attributes)
 }
 
 pub fn attributes_of(r: &Rank, object: i32) -> Vec<Attribute> {
@@ -21,15 +16,14 @@ pub fn attributes_of(r: &Rank, object: i32) -> Vec<Attribute> {
 }
 
 fn attach(r: &mut Rank, object: i32, attribute: Attribute) -> Result {
-    detach(r, object, attribute.key);
     let charge = r.state.budget.charge(ATTRIBUTE_BYTES)?;
-    r.rare.decorations.entry(object).or_default().attributes.push((attribute, charge));
+    r.rare.decorations.entry(object).or_default().attach(attribute, charge);
     Ok(())
 }
 
 fn detach(r: &mut Rank, object: i32, key: i32) {
     if let Some(decoration) = r.rare.decorations.get_mut(&object) {
-        decoration.attributes.retain(|(attribute, _)| attribute.key != key);
+        decoration.detach(key);
     }
 }
 
@@ -101,15 +95,13 @@ async fn copied_value(
 
 /// A key's callbacks and its attribute on the object. A freed key lasts while any object has it.
 fn look_up(r: &Rank, object: &AnyObject, key: Arg) -> Result<(Rc<Keyval>, Option<Attribute>)> {
-    let attribute = attached(r, object.handle).find(|attribute| key.is(attribute.key)).cloned();
+    let (decorations, number) = (&r.rare.decorations, key.value as i32);
+    let attribute = decorations.get(&object.handle).and_then(|own| own.attribute(number)).cloned();
     let still_attached = || {
-        let mut all = r.rare.decorations.keys().flat_map(|&object| attached(r, object));
-        attribute
-            .as_ref()
-            .or_else(|| all.find(|other| key.is(other.key)))
-            .map(|found| &found.keyval)
+        let anywhere = || decorations.values().find_map(|other| other.attribute(number));
+        attribute.as_ref().or_else(anywhere).map(|found| &found.keyval)
     };
-    let keyval = r.rare.keyvals.get(key.value as i32).or_else(still_attached);
+    let keyval = r.rare.keyvals.get(number).or_else(still_attached);
     let keyval = keyval.filter(|keyval| keyval.kind == object.kind).cloned();
     let invalid = || {
         key.invalid(

@@ -42,7 +42,7 @@ impl PerPeer for Varied {
 }
 
 /// MPI forbids one buffer as both input and output, and programs that try mean `MPI_IN_PLACE`.
-#[inline]
+#[inline(always)]
 pub fn require_distinct(argument: Arg, send: &Buffer, receive: &Buffer) -> Result {
     let is_same =
         send.address == receive.address && send.layout.is_none() && receive.layout.is_none();
@@ -77,9 +77,9 @@ fn rooted(
     Ok((root, buffer, all))
 }
 
-#[inline]
-pub fn barrier(r: &mut Rank, comm: Rc<Comm>) -> Result<impl Operation + Clone + use<>> {
-    Ok(crate::collective::barrier(r, comm, Topic::Barrier))
+#[inline(always)]
+pub fn barrier(_: &mut Rank, comm: Rc<Comm>) -> Result<impl Operation + Clone + use<>> {
+    Ok(crate::collective::barrier(comm, Topic::Barrier))
 }
 
 pub fn bcast(

@@ -17,7 +17,9 @@ fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> R
         (request.active, request.error, request.undo) = (false, None, Undo::Nothing);
     } else {
         r.requests.discard(handle);
-        slot.inspect(|slot| slot.set(r, mpi::REQUEST_NULL));
+        if let Some(slot) = slot {
+            slot.set(r, mpi::REQUEST_NULL);
+        }
     }
     status.set(r, found);
     outcome

@@ -36,7 +36,7 @@ pub fn finalize(r: &mut Rank) -> Result<Flow> {
             super::attributes::delete_all(&task, handle).await?;
         }
         let everyone = task.with(|r| {
-            crate::forms::start(r, barrier(r, r.world.clone(), Topic::Finalize), Owner::Engine)
+            crate::forms::start(r, barrier(r.world.clone(), Topic::Finalize), Owner::Engine)
         })?;
         task.completed(everyone).await;
         finish_freed_requests(&task).await;

@@ -180,8 +180,7 @@ impl Operation for FileAccess {
             })
             .start(r, request);
         }
-        r.spawn(request, move |task| self.run(task, None, request));
-        Ok(())
+        r.spawn(request, move |task| self.run(task, None, request))
     }
 }
 

@@ -14,6 +14,13 @@ fn exchange(
 ) -> Result<impl Operation + Clone + use<>> {
     let topology = topology_of(&comm)?;
     let [sources, destinations] = topology.shape.neighbors(comm.rank);
+    // A rank can be a neighbour any number of times, so only this bounds the work.
+    let received = (0..).zip(&sources).filter_map(|(block, peer)| peer.map(|_| receive.get(block)));
+    ensure!(
+        received.map(|block| u64::from(block.bytes)).sum::<u64>() <= r.memory_bytes(),
+        ERR_COUNT,
+        "the blocks to receive overlap, and hold more bytes than the program's memory"
+    );
     // In a grid, what a neighbour sends downwards arrives from above. That matters where one
     // rank is the neighbour on both sides, since its messages match in order.
     let flip = u32::from(matches!(topology.shape, Shape::Cartesian(_)));

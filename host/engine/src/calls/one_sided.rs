@@ -42,7 +42,7 @@ fn target(
     };
     rank.require(is_open, mpi::ERR_RMA_SYNC, "there is no access epoch for that rank")?;
     let (base, bounds) = if window.flavor == mpi::WIN_FLAVOR_DYNAMIC {
-        (displacement.address().into(), 0..1 << 32)
+        (displacement.address().into(), 0..r.state.host.memory_bytes(member))
     } else {
         let (start, offset) = (
             u64::from(region.base),
@@ -57,7 +57,7 @@ fn target(
         Ok(buffer) => Ok(Some(Target { rank: target, buffer })),
         Err(Misfit::TooLong) => Err(Error::new(
             mpi::ERR_COUNT,
-            format!("{count} elements at the target are 4 GiB or more"),
+            format!("{count} elements at the target hold more bytes than its window"),
         )),
         Err(Misfit::Outside(span)) => {
             let [start, end] =

@@ -2,10 +2,10 @@
 
 use super::collective::{require_distinct, root_of};
 use super::prelude::*;
-use crate::collective::{Combiner, Root, Team, Topic, collective};
+use crate::collective::{Combiner, Root, Team, Topic, Vectors, collective, reduction};
 
 /// The vector that a rank brings, which is its `receive` buffer if it passed `MPI_IN_PLACE`.
-#[inline]
+#[inline(always)]
 fn contribution(r: &Rank, send: Arg, data: Data, receive: &Buffer, comm: &Comm) -> Result<Buffer> {
     if send.is(mpi::IN_PLACE) && !comm.is_inter {
         return data.buffer(r);
@@ -31,12 +31,18 @@ pub fn reduce(
         Root::Here if !comm.is_inter => contribution(r, send, data, &receive, &comm)?,
         Root::Here | Root::Beside => Buffer::default(),
     };
-    let own = (combiner.clone(), send.clone(), receive.clone());
-    let schedule = async move |team: Team| team.reduce(root, &own.0, &own.1, &own.2).await;
-    Ok(collective(comm, Topic::Reduce, schedule).meeting_to_reduce(r, &combiner, send, receive, 0))
+    let schedule = async move |team: Team, own: Vectors| {
+        team.reduce(root, &own.combiner, &own.send, &own.receive).await
+    };
+    Ok(reduction(
+        comm,
+        Topic::Reduce,
+        Vectors { combiner, send, receive, start: Some(0) },
+        schedule,
+    ))
 }
 
-#[inline]
+#[inline(always)]
 pub fn allreduce(
     r: &mut Rank,
     send: Arg,
@@ -46,10 +52,15 @@ pub fn allreduce(
 ) -> Result<impl Operation + Clone + use<>> {
     let (receive, combiner) = (data.buffer(r)?, Combiner::new(r, op, data)?);
     let send = contribution(r, send, data, &receive, &comm)?;
-    let own = (combiner.clone(), send.clone(), receive.clone());
-    let schedule = async move |team: Team| team.allreduce(&own.0, &own.1, &own.2).await;
-    Ok(collective(comm, Topic::Allreduce, schedule)
-        .meeting_to_reduce(r, &combiner, send, receive, 0))
+    let schedule = async |team: Team, own: Vectors| {
+        team.allreduce(&own.combiner, &own.send, &own.receive).await
+    };
+    Ok(reduction(
+        comm,
+        Topic::Allreduce,
+        Vectors { combiner, send, receive, start: Some(0) },
+        schedule,
+    ))
 }
 
 /// `before(i)` is the number of elements that the members before `i` get.
@@ -68,19 +79,19 @@ fn scatter_result<B: Fn(u32) -> u64 + Clone + 'static>(
     let send = contribution(r, send, with_count(before(comm.size())), &receive, &comm)?;
     let (combiner, size) = (Combiner::new(r, op, data)?, data.datatype.committed(r)?.size());
     let start = move |member| (before(member) * size) as u32;
-    let (own, first, held_bytes) = (
-        (combiner.clone(), send.clone(), receive.clone()),
-        start(comm.rank),
-        8 * u64::from(comm.size()),
-    );
-    let schedule = async move |team: Team| team.reduce_scatter(&own.0, &own.1, &own.2, start).await;
-    let operation = collective(comm, Topic::ReduceScatter, schedule).holding(r, held_bytes)?;
     // In place, one shard's result would overwrite input that another has yet to read.
-    Ok(if is_in_place {
-        operation
-    } else {
-        operation.meeting_to_reduce(r, &combiner, send, receive, first)
-    })
+    let (first, held_bytes) =
+        ((!is_in_place).then(|| start(comm.rank)), 8 * u64::from(comm.size()));
+    let schedule = async move |team: Team, own: Vectors| {
+        team.reduce_scatter(&own.combiner, &own.send, &own.receive, start).await
+    };
+    reduction(
+        comm,
+        Topic::ReduceScatter,
+        Vectors { combiner, send, receive, start: first },
+        schedule,
+    )
+    .holding(r, held_bytes)
 }
 
 pub fn reduce_scatter_block(

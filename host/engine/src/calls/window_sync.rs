@@ -131,7 +131,7 @@ pub fn win_fence(r: &mut Rank, assert: Arg, window: Rc<Window>) -> Result<Flow> 
     r.later(async move |task| {
         let outcome = window.settle(&task, None).await;
         let everyone = task.with(|r| {
-            crate::forms::start(r, barrier(r, window.comm.clone(), Topic::Fence), Owner::Engine)
+            crate::forms::start(r, barrier(window.comm.clone(), Topic::Fence), Owner::Engine)
         })?;
         task.completed(everyone).await.outcome().and(outcome)
     })

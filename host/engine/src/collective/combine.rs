@@ -29,7 +29,7 @@ pub enum Combiner {
 }
 
 impl Combiner {
-    #[inline]
+    #[inline(always)]
     pub fn new(r: &Rank, op: Arg, data: Data) -> Result<Self> {
         let datatype = data.datatype.committed(r)?;
         match op.decode(r)? {

@@ -11,6 +11,7 @@ mod forming;
 mod gather;
 mod meeting;
 mod reduce;
+mod reduction;
 mod scan;
 mod site;
 mod team;
@@ -19,15 +20,18 @@ mod words;
 pub use combine::Combiner;
 pub use forming::Blueprint;
 pub use meeting::{MeetingKey, Meetings, Offer};
+pub use reduction::{Vectors, barrier, reduction};
 pub use site::Site;
 pub use team::{Root, Team};
 
 use crate::budget::Charge;
+use crate::buffer::Blocks;
 use crate::error::Result;
 use crate::forms::Operation;
 use crate::objects::{Comm, Handler, Lane};
 use crate::request::Undo;
 use crate::state::Rank;
+use meeting::Share;
 use std::rc::Rc;
 
 /// What a collective is for. Ranks that disagree wait for each other, and exchange no data.
@@ -60,8 +64,9 @@ pub struct Collective<F> {
     topic: Topic,
     serial: u64,
     schedule: F,
-    meeting: Option<(MeetingKey, Offer)>,
-    _charge: Option<Rc<Charge>>,
+    /// Makes an exchange a meeting.
+    offer: Option<Box<Offer>>,
+    charge: Option<Rc<Charge>>,
 }
 
 /// Takes the communicator's next place in the order of collectives. Check arguments first.
@@ -71,15 +76,35 @@ where
     F: FnOnce(Team) -> W + 'static,
     W: Future<Output = Result> + 'static,
 {
-    let serial = comm.collectives.replace(comm.collectives.get() + 1);
-    Collective { comm, topic, serial, schedule, meeting: None, _charge: None }
+    Collective::new(comm, topic, schedule)
 }
 
 impl<F> Collective<F> {
+    #[inline(always)]
+    fn new(comm: Rc<Comm>, topic: Topic, schedule: F) -> Self {
+        let serial = comm.collectives.replace(comm.collectives.get() + 1);
+        Self { comm, topic, serial, schedule, offer: None, charge: None }
+    }
+
+    fn map<G>(self, change: impl FnOnce(F) -> G) -> Collective<G> {
+        let Self { comm, topic, serial, schedule, offer, charge } = self;
+        Collective { comm, topic, serial, schedule: change(schedule), offer, charge }
+    }
+
     /// Counts the arrays that the schedule keeps.
     pub fn holding(self, r: &Rank, bytes: u64) -> Result<Self> {
         let charge = (bytes > 0).then(|| r.state.budget.charge(bytes)).transpose()?;
-        Ok(Self { _charge: charge.map(Rc::new), ..self })
+        Ok(Self { charge: charge.map(Rc::new), ..self })
+    }
+
+    /// Makes an exchange a meeting if ranks share shards. Otherwise messages cross no more often.
+    pub fn meeting_to_exchange(self, r: &Rank, send: Blocks, receive: Blocks) -> Self {
+        let placement = &r.state.config.placement;
+        let meets = placement.ranks() > placement.shards() && r.can_meet(&self.comm);
+        Self {
+            offer: meets.then(|| Box::new(Offer::to_exchange(self.comm.rank, send, receive))),
+            ..self
+        }
     }
 }
 
@@ -93,15 +118,16 @@ where
         Some(self.comm.handler.clone())
     }
 
-    #[inline]
+    #[inline(never)]
     fn start(self, r: &mut Rank, request: i32) -> Result {
         const SERIAL_BITS: u32 = 26;
+        let Self { comm, topic, serial, schedule, offer, charge } = self;
         r.request(request).undo = Undo::Forbidden;
-        if let Some((key, offer)) = self.meeting {
-            return r.meet(&self.comm, key, offer, request);
+        if let Some(offer) = offer {
+            let key = MeetingKey::new(comm.context, serial, topic, false);
+            return r.meet_in_place(&comm, key, *offer, Share::default(), request);
         }
-        let tag = (self.topic as i32) << SERIAL_BITS | (self.serial % (1 << SERIAL_BITS)) as i32;
-        let Self { comm, schedule, _charge: charge, .. } = self;
+        let tag = (topic as i32) << SERIAL_BITS | (serial % (1 << SERIAL_BITS)) as i32;
         r.spawn(request, move |task| async move {
             let _charge = charge;
             let (context, peers) = (comm.context.lane(Lane::Collective), comm.remote());
@@ -109,13 +135,6 @@ where
                 Team::new(task, request, context, tag, comm.group.clone(), comm.rank).facing(peers),
             )
             .await
-        });
-        Ok(())
+        })
     }
-}
-
-/// A barrier, which calls other than `MPI_Barrier` hold too.
-#[inline]
-pub fn barrier(r: &Rank, comm: Rc<Comm>, topic: Topic) -> impl Operation + Clone + use<> {
-    collective(comm, topic, async |team: Team| team.barrier().await).meeting_empty(r)
 }

@@ -5,7 +5,7 @@ use crate::buffer::Buffer;
 use crate::error::{Error, Result};
 use crate::mpi;
 use crate::objects::{Context, Group};
-use crate::protocol::{Bytes, Key, Outgoing};
+use crate::protocol::{Bytes, Key, Outgoing, truncated};
 use crate::request::{Landing, Request};
 use crate::task::Task;
 
@@ -84,6 +84,14 @@ impl Team {
 
     pub fn write(&self, buffer: &Buffer, bytes: &[u8]) {
         self.task.with(|r| buffer.write(r.host(), 0, bytes));
+    }
+
+    /// Stands in for a message from the rank to itself.
+    pub fn copy(&self, from: &Buffer, to: &Buffer) {
+        if from.bytes > to.bytes {
+            self.fail(truncated(from.rank, from.bytes, to.bytes));
+        }
+        self.task.with(|r| from.copy_to(r.host(), to));
     }
 
     /// Notes an error and goes on, so that the other members are not left waiting.

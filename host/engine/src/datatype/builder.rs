@@ -110,9 +110,14 @@ impl Builder {
         self.elements += repeats as u64 * old.elements;
         self.external_size += repeats as u64 * old.external_size;
         self.alignment = self.alignment.max(old.alignment);
+        // A type that only repeats another is left out, so that walking parts costs nothing for depth.
+        let (repeats, part) = match &old.parts[..] {
+            [(each, only)] => (repeats as u64 * each, only),
+            _ => (repeats as u64, old),
+        };
         match self.parts.last_mut() {
-            Some((earlier, last)) if Rc::ptr_eq(last, old) => *earlier += repeats as u64,
-            _ => self.parts.push((repeats as u64, old.clone())),
+            Some((earlier, last)) if Rc::ptr_eq(last, part) => *earlier += repeats,
+            _ => self.parts.push((repeats, part.clone())),
         }
         let block = Piece::repeat(&old.layout, displacement, length as u64, old.extent());
         self.pieces.push(match count {

@@ -102,6 +102,9 @@ impl Datatype {
         }
         let (mut elements, mut left) = (bytes / self.size() * self.elements, bytes % self.size());
         for (count, part) in &self.parts {
+            if left == 0 {
+                break;
+            }
             let taken = left.min(count * part.size());
             elements += part.elements_in(taken)?;
             left -= taken;
@@ -117,6 +120,9 @@ impl Datatype {
         let mut bytes = (elements / self.elements).checked_mul(self.size())?;
         let mut left = elements % self.elements;
         for (count, part) in &self.parts {
+            if left == 0 {
+                break;
+            }
             let taken = left.min(count * part.elements);
             bytes = bytes.checked_add(part.bytes_of(taken)?)?;
             left -= taken;

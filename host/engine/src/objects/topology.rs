@@ -51,6 +51,10 @@ impl Cartesian {
 
     /// The rank that lies `distance` further along a dimension.
     pub fn shifted(&self, rank: u32, dimension: usize, distance: i64) -> Option<u32> {
+        // A grid can have any number of such dimensions, so they must not cost a pass over all.
+        if self.sizes[dimension] == 1 {
+            return self.wrap(dimension, distance).map(|_| rank);
+        }
         let stride: u32 = self.sizes[dimension + 1..].iter().product();
         let own = rank / stride % self.sizes[dimension];
         Some(rank - own * stride + self.wrap(dimension, i64::from(own) + distance)? * stride)

@@ -100,25 +100,29 @@ pub enum Kind {
 /// A payload that fits in the frame's own cache line.
 #[derive(Clone, Copy, Default)]
 pub struct Inline {
-    bytes: [u8; 22],
-    length: u8,
+    words: [u32; 4],
+    length: u32,
 }
 
 impl Inline {
     /// Splits a payload into what goes in the frame and what goes beside it. One of them is empty.
     #[inline(always)]
     pub fn split<'a>(host: &dyn Host, payload: Payload<'a>) -> (Self, Payload<'a>) {
-        let mut inline = Self::default();
-        match inline.bytes.get_mut(..payload.length()) {
+        let mut words = [0_u32; 4];
+        match bytemuck::bytes_of_mut(&mut words).get_mut(..payload.length()) {
+            Some([]) => {}
             Some(bytes) => payload.read(host, bytes),
-            None => return (inline, payload),
+            None => return (Self::default(), payload),
         }
-        inline.length = payload.length() as u8;
-        (inline, Payload::EMPTY)
+        (Self { words, length: payload.length() as u32 }, Payload::EMPTY)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn join<'a>(&'a self, beside: &'a [u8]) -> &'a [u8] {
-        if beside.is_empty() { &self.bytes[..self.length.into()] } else { beside }
+        if beside.is_empty() {
+            &bytemuck::bytes_of(&self.words)[..self.length as usize]
+        } else {
+            beside
+        }
     }
 }

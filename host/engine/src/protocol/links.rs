@@ -88,11 +88,18 @@ impl State {
     #[inline(never)]
     pub fn exchange_frames(&mut self) {
         if let Some(mut inbox) = self.inbox.take() {
-            inbox.drain(&mut |frame, payload| match &frame.0 {
-                Kind::Eager { envelope, inline } => {
-                    self.arrive_eagerly(envelope, inline.join(payload))
+            inbox.drain(&mut |frame, payload| {
+                match frame.0 {
+                    Kind::Eager { ref envelope, ref inline } => {
+                        self.arrive_eagerly(envelope, inline.join(payload))
+                    }
+                    Kind::Partial { key, ref inline } => {
+                        self.hear_partial(key, inline.join(payload))
+                    }
+                    kind => self.handle(kind, payload),
                 }
-                _ => self.handle(frame.0, payload),
+                // With every rank awake, later messages may still find their receives posted.
+                self.woken.len() < self.processes.count()
             });
             self.inbox = Some(inbox);
         }

@@ -1,32 +1,81 @@
 //! A shard's share of the work on all members' buffers.
 
-use super::{Meeting, MeetingKey, Offer};
+use super::{Contribution, Meeting, MeetingKey, Member, Share};
 use crate::buffer::{Blocks, Buffer};
 use crate::collective::fold::Span;
 use crate::collective::{Site, Topic};
-use crate::protocol::truncated;
-use crate::state::State;
+use crate::error::Result;
+use crate::host::Payload;
+use crate::objects::Comm;
+use crate::protocol::{Kind, truncated};
+use crate::state::{Rank, State};
 
 /// A few of these fit in the first-level cache together.
 const CHUNK_BYTES: u32 = 8 << 10;
 
+/// One member's buffers. A reduction has one to send and a share, and an exchange has blocks.
+#[derive(Clone, Default)]
+pub struct Offer {
+    rank: u32,
+    send: Blocks,
+    receive: Blocks,
+    share: Share,
+}
+
+impl Offer {
+    pub fn to_reduce(rank: u32, send: Buffer, share: Share) -> Self {
+        Self { rank, send: Blocks::same(send), share, ..Self::default() }
+    }
+
+    pub fn to_exchange(rank: u32, send: Blocks, receive: Blocks) -> Self {
+        Self { rank, send, receive, ..Self::default() }
+    }
+}
+
+impl Rank<'_> {
+    #[inline(never)]
+    pub fn meet_in_place(
+        &mut self,
+        comm: &Comm,
+        key: MeetingKey,
+        offer: Offer,
+        share: Share,
+        request: i32,
+    ) -> Result {
+        self.meet(comm, key, Contribution::Offer(offer), share, request)
+    }
+}
+
 impl State {
-    pub(super) fn work_in_place(&mut self, key: &MeetingKey, meeting: &Meeting, site: &Site) {
-        let mut all: Vec<&Offer> =
-            meeting.all_offers.iter().flat_map(|offers| offers.iter()).collect();
-        all.sort_by_key(|offer| offer.rank);
-        match key.topic {
-            Topic::Allgather | Topic::Alltoall => {
-                self.pull_blocks(key.topic, &meeting.offers, &all)
+    /// Does the shard's share unless it has, and gives whether all shards have.
+    pub(super) fn work_in_place(&mut self, key: MeetingKey, meeting: &mut Meeting) -> bool {
+        let Some(site) = meeting.site.clone() else { return false };
+        if !std::mem::replace(&mut meeting.has_worked, true) {
+            let mut all: Vec<&Offer> =
+                meeting.all_offers.iter().flat_map(|offers| offers.iter()).collect();
+            all.sort_by_key(|offer| offer.rank);
+            if key.is_about(Topic::Allgather) || key.is_about(Topic::Alltoall) {
+                self.pull_blocks(key.is_about(Topic::Allgather), &meeting.members, &all);
+            } else {
+                self.reduce_slice(key, &all, &site);
             }
-            _ => self.reduce_slice(key, &all, site),
+            site.others
+                .iter()
+                .for_each(|&shard| self.post(shard, Kind::Worked { key }, Payload::EMPTY));
         }
+        if meeting.worked < site.others.len() {
+            return false;
+        }
+        meeting.all_offers.clear();
+        (meeting.worked, meeting.has_worked) = (0, false);
+        true
     }
 
     /// Each shard reduces one slice of the vector, and writes it to everyone.
-    fn reduce_slice(&mut self, key: &MeetingKey, all: &[&Offer], site: &Site) {
+    fn reduce_slice(&mut self, key: MeetingKey, all: &[&Offer], site: &Site) {
         let Some((kernel, basic)) = key.reduction() else { return };
-        let (elements, shards) = (u64::from(key.bytes / basic.size), site.others.len() as u64 + 1);
+        let (elements, shards) =
+            (u64::from(key.bytes() / basic.size), site.others.len() as u64 + 1);
         let [start, end] = [site.turn, site.turn + 1]
             .map(|turn| (elements * u64::from(turn) / shards) as u32 * basic.size);
         let chunk = CHUNK_BYTES - CHUNK_BYTES % basic.size;
@@ -38,17 +87,17 @@ impl State {
                 fold.push(kernel, span, |value| offer.send.get(0).read(host, offset, value));
             }
             let result = fold.finish(kernel);
-            all.iter().for_each(|offer| offer.store(host, offset, result));
+            all.iter().for_each(|offer| offer.share.store(host, offset, result));
         }
     }
 
     /// Each shard fetches what its own ranks are to receive.
-    fn pull_blocks(&mut self, topic: Topic, own: &[Offer], all: &[&Offer]) {
+    fn pull_blocks(&mut self, is_allgather: bool, own: &[Member], all: &[&Offer]) {
         let mut gathered: Option<Buffer> = None;
-        for offer in own {
-            let whole =
-                offer.receive.contiguous(all.len() as u32).filter(|_| topic == Topic::Allgather);
-            let (rank, request) = offer.owner;
+        for member in own {
+            let offer = all[member.rank as usize];
+            let whole = offer.receive.contiguous(all.len() as u32).filter(|_| is_allgather);
+            let (rank, request) = member.owner;
             let mut received_bytes = 0;
             if let Some((from, into)) = gathered
                 .as_ref()

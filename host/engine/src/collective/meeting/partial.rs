@@ -3,62 +3,73 @@
 use super::{Meeting, MeetingKey};
 use crate::collective::Site;
 use crate::collective::fold::Span;
+use crate::config::Tuning;
 use crate::host::Payload;
+use crate::objects::Group;
 use crate::protocol::{Inline, Kind};
 use crate::state::State;
 use smallvec::SmallVec;
 
 /// A subtree's first rank and its number of ranks, which come before its value.
-pub const HEADER_BYTES: usize = 8;
+const HEADER_BYTES: u32 = 8;
+
+/// Whether one shard's subtrees of that width are sure to fit beside one frame.
+#[inline(always)]
+pub fn suits_partials(group: &Group, bytes: u32) -> bool {
+    let size = group.size();
+    // Consecutive ranks make two subtrees per level at most. Scattered ones can make one each.
+    let subtrees = if group.as_range().is_some() { size.min(2 * size.ilog2() + 2) } else { size };
+    u64::from(subtrees) * u64::from(bytes + HEADER_BYTES) <= Tuning::MAX_PAYLOAD_BYTES.into()
+}
 
 impl State {
-    #[inline]
-    pub(super) fn send_partials(&mut self, key: &MeetingKey, meeting: &mut Meeting, site: &Site) {
+    #[inline(never)]
+    pub(super) fn send_partials(&mut self, key: MeetingKey, meeting: &mut Meeting, site: &Site) {
         let own = meeting.partials.len();
-        if key.bytes > 0
-            && let Some((kernel, _)) = key.reduction()
-        {
+        let mut keep = |span: Span, value: &[u8]| {
+            meeting.partials.extend_from_slice(
+                &(u64::from(span.ranks) << 32 | u64::from(span.first)).to_le_bytes(),
+            );
+            meeting.partials.extend_from_slice(value);
+        };
+        let width = key.bytes() as usize;
+        if let ([only], 1..) = (&meeting.members[..], width) {
+            keep(Span { first: only.rank, ranks: 1 }, &meeting.values[..width]);
+        } else if let Some((kernel, _)) = key.reduction() {
             let fold = &mut self.meetings.fold;
-            fold.reset(key.bytes as usize);
-            for offer in &meeting.offers {
-                let span = Span { first: offer.rank, ranks: 1 };
-                fold.push(kernel, span, |value| offer.send.get(0).read(&mut *self.host, 0, value));
+            fold.reset(width);
+            for (member, value) in meeting.members.iter().zip(meeting.values.chunks(width)) {
+                fold.push(kernel, Span { first: member.rank, ranks: 1 }, |into| {
+                    into.copy_from_slice(value)
+                });
             }
-            for (span, value) in fold.subtrees() {
-                meeting.partials.extend_from_slice(
-                    [span.first.to_le_bytes(), span.ranks.to_le_bytes()].as_flattened(),
-                );
-                meeting.partials.extend_from_slice(value);
-            }
+            fold.subtrees().for_each(|(span, value)| keep(span, value));
         }
         let (inline, beside) = Inline::split(&*self.host, Payload::Bytes(&meeting.partials[own..]));
         for &shard in &site.others {
-            self.post(shard, Kind::Partial { key: *key, inline }, beside);
+            self.post(shard, Kind::Partial { key, inline }, beside);
         }
     }
 
-    #[inline]
-    pub(super) fn combine_partials(&mut self, key: &MeetingKey, meeting: &Meeting) {
-        let Some((kernel, _)) = (key.bytes > 0).then(|| key.reduction()).flatten() else { return };
+    #[inline(always)]
+    pub(super) fn combine_partials(&mut self, key: MeetingKey, meeting: &mut Meeting) {
+        let Some((kernel, _)) = key.reduction() else { return };
+        let (width, mut rest) = (key.bytes() as usize, &meeting.partials[..]);
         let mut subtrees = SmallVec::<[(Span, &[u8]); 8]>::new();
-        let mut rest = &meeting.partials[..];
-        while let Some((first, after)) = rest.split_first_chunk()
-            && let Some((ranks, after)) = after.split_first_chunk()
-        {
-            let value;
-            (value, rest) = after.split_at(key.bytes as usize);
-            subtrees.push((
-                Span { first: u32::from_le_bytes(*first), ranks: u32::from_le_bytes(*ranks) },
-                value,
-            ));
+        while let Some((header, after)) = rest.split_first_chunk() {
+            let (header, value) = (u64::from_le_bytes(*header), &after[..width]);
+            subtrees.push((Span { first: header as u32, ranks: (header >> 32) as u32 }, value));
+            rest = &after[width..];
         }
         subtrees.sort_unstable_by_key(|(span, _)| span.first);
         let fold = &mut self.meetings.fold;
-        fold.reset(key.bytes as usize);
+        fold.reset(width);
         for &(span, value) in &subtrees {
             fold.push(kernel, span, |into| into.copy_from_slice(value));
         }
         let result = fold.finish(kernel);
-        meeting.offers.iter().for_each(|offer| offer.store(&mut *self.host, 0, result));
+        meeting.members.iter().for_each(|member| member.share.store(&mut *self.host, 0, result));
+        drop(subtrees);
+        meeting.partials.clear();
     }
 }

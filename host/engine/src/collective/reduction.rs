@@ -1,0 +1,111 @@
+//! Decides between a meeting and a schedule for the collectives that reduce.
+
+use super::meeting::{Contribution, MeetingKey, Offer, Share, suits_partials};
+use super::{Collective, Combiner, Team, Topic};
+use crate::buffer::Buffer;
+use crate::error::Result;
+use crate::forms::Operation;
+use crate::objects::{Comm, Handler};
+use crate::request::Undo;
+use crate::state::Rank;
+use std::rc::Rc;
+
+/// Above this, working on slices in place beats sending partial results.
+const MAX_PARTIAL_BYTES: u32 = 2048;
+
+#[derive(Clone)]
+pub struct Vectors {
+    pub combiner: Combiner,
+    pub send: Buffer,
+    pub receive: Buffer,
+    /// Where in the result the rank's part starts. `None` if only a schedule will do.
+    pub start: Option<u32>,
+}
+
+#[derive(Clone)]
+pub struct Reduction<F> {
+    collective: Collective<F>,
+    vectors: Vectors,
+}
+
+/// Like [`super::collective`], for a schedule that takes vectors.
+#[inline(always)]
+pub fn reduction<F, W>(comm: Rc<Comm>, topic: Topic, vectors: Vectors, schedule: F) -> Reduction<F>
+where
+    F: FnOnce(Team, Vectors) -> W + 'static,
+    W: Future<Output = Result> + 'static,
+{
+    Reduction { collective: Collective::new(comm, topic, schedule), vectors }
+}
+
+/// A barrier, which calls other than `MPI_Barrier` hold too.
+#[inline(always)]
+pub fn barrier(comm: Rc<Comm>, topic: Topic) -> impl Operation + Clone + use<> {
+    let (send, receive) = Default::default();
+    let vectors = Vectors { combiner: Combiner::Nothing, send, receive, start: Some(0) };
+    reduction(comm, topic, vectors, async |team: Team, _| team.barrier().await)
+}
+
+impl<F> Reduction<F> {
+    pub fn holding(self, r: &Rank, bytes: u64) -> Result<Self> {
+        Ok(Self { collective: self.collective.holding(r, bytes)?, ..self })
+    }
+
+    #[inline(always)]
+    fn meeting_key(&self, r: &Rank) -> Option<(MeetingKey, bool)> {
+        let (Collective { comm, topic, serial, .. }, bytes) =
+            (&self.collective, self.vectors.send.bytes);
+        let (op, datatype) = match self.vectors.combiner {
+            Combiner::BuiltIn { op, basic, .. } => (op, basic.handle),
+            Combiner::Nothing => (0, 0),
+            Combiner::User { .. } => return None,
+        };
+        let is_small = bytes <= MAX_PARTIAL_BYTES;
+        // With one root, eager messages let the other ranks leave at once.
+        if !r.can_meet(comm) || self.vectors.start.is_none() || is_small && *topic == Topic::Reduce
+        {
+            return None;
+        }
+        let sends_partials = bytes == 0 || is_small && suits_partials(&comm.group, bytes);
+        Some((
+            MeetingKey::new(comm.context, *serial, *topic, sends_partials)
+                .reducing(bytes, op, datatype),
+            sends_partials,
+        ))
+    }
+}
+
+impl<F, W> Operation for Reduction<F>
+where
+    F: FnOnce(Team, Vectors) -> W + 'static,
+    W: Future<Output = Result> + 'static,
+{
+    #[inline(always)]
+    fn handler(&self) -> Option<Rc<Handler>> {
+        Some(self.collective.comm.handler.clone())
+    }
+
+    #[inline(always)]
+    fn start(self, r: &mut Rank, request: i32) -> Result {
+        let Some((key, sends_partials)) = self.meeting_key(r) else {
+            let Self { collective, vectors } = self;
+            return collective
+                .map(move |schedule| move |team| schedule(team, vectors))
+                .start(r, request);
+        };
+        r.request(request).undo = Undo::Forbidden;
+        let (comm, Vectors { send, receive, start, .. }) = (&self.collective.comm, self.vectors);
+        let share = Share { receive, start: start.unwrap_or(0) };
+        if sends_partials {
+            r.meet(comm, key, Contribution::Value(&send), share, request)
+        } else {
+            r.meet_in_place(
+                comm,
+                key,
+                Offer::to_reduce(comm.rank, send, share.clone()),
+                share,
+                request,
+            )
+        }
+    }
+}
