@@ -1,0 +1,182 @@
+//! What all shards of a test share: memories, the queues between shards, and files.
+
+use super::files::MemoryFiles;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use wasmpi_engine::{Files, Frame, Host, Inbox, Move, Payload, Source, Target, Tuning};
+
+/// The most frames that one look at the inbox takes from one queue.
+const BATCH: usize = 16;
+
+/// The frames on their way from one shard to another.
+pub struct Queue {
+    frames: VecDeque<(Frame, Vec<u8>)>,
+    pub capacity: usize,
+    /// How many more frames may come out.
+    pub allowance: usize,
+}
+
+impl Queue {
+    pub fn length(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub fn can_deliver(&self) -> bool {
+        self.allowance > 0 && !self.frames.is_empty()
+    }
+
+    fn pop(&mut self) -> Option<(Frame, Vec<u8>)> {
+        let frame = self.frames.pop_front_if(|_| self.allowance > 0)?;
+        self.allowance -= 1;
+        Some(frame)
+    }
+}
+
+/// Stands in for a clock: counts accesses to memory and files, and panics when there are too many.
+pub struct Meter(Cell<u64>);
+
+impl Meter {
+    pub fn allow(&self, accesses: u64) {
+        self.0.set(accesses);
+    }
+
+    pub fn count(&self, accesses: u64) {
+        self.0.set(self.0.get().checked_sub(accesses).expect("the engine works for too long"));
+    }
+}
+
+/// Every access goes through a slice, so one outside memory panics.
+pub struct Machine {
+    pub memories: RefCell<Vec<Vec<Cell<u8>>>>,
+    /// By sending shard, then by receiving shard.
+    pub queues: Vec<Vec<RefCell<Queue>>>,
+    /// How many frames have come out of the queues.
+    pub delivered: Cell<u64>,
+    pub meter: Rc<Meter>,
+    files: MemoryFiles,
+}
+
+impl Machine {
+    pub fn new(ranks: u32, shards: u32, memory_bytes: usize) -> Rc<Self> {
+        let queue = |_| {
+            RefCell::new(Queue { frames: VecDeque::new(), capacity: 64, allowance: usize::MAX })
+        };
+        let meter = Rc::new(Meter(Cell::new(u64::MAX)));
+        Rc::new(Self {
+            memories: RefCell::new(
+                (0..ranks).map(|_| bytemuck::zeroed_vec(memory_bytes)).collect(),
+            ),
+            queues: (0..shards).map(|_| (0..shards).map(queue).collect()).collect(),
+            files: MemoryFiles::new(meter.clone()),
+            delivered: Cell::new(0),
+            meter,
+        })
+    }
+
+    pub fn port(self: &Rc<Self>, shard: u32) -> Box<Port> {
+        Box::new(Port { machine: self.clone(), shard: shard as usize, files: self.files.clone() })
+    }
+
+    pub fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
+        let memories = self.memories.borrow();
+        let cells = &memories[rank as usize][address as usize..][..into.len()];
+        into.iter_mut().zip(cells).for_each(|(byte, cell)| *byte = cell.get());
+    }
+
+    pub fn write(&self, rank: u32, address: u32, bytes: &[u8]) {
+        let memories = self.memories.borrow();
+        let cells = &memories[rank as usize][address as usize..][..bytes.len()];
+        cells.iter().zip(bytes).for_each(|(cell, &byte)| cell.set(byte));
+    }
+
+    pub fn memory_bytes(&self, rank: u32) -> usize {
+        self.memories.borrow()[rank as usize].len()
+    }
+}
+
+/// One shard's way to the machine.
+pub struct Port {
+    machine: Rc<Machine>,
+    shard: usize,
+    files: MemoryFiles,
+}
+
+impl Host for Port {
+    fn memory_bytes(&self, rank: u32) -> u64 {
+        self.machine.memory_bytes(rank) as u64
+    }
+
+    fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
+        self.machine.meter.count(1);
+        self.machine.read(rank, address, into);
+    }
+
+    fn write(&mut self, rank: u32, address: u32, bytes: &[u8]) {
+        self.machine.meter.count(1);
+        self.machine.write(rank, address, bytes);
+    }
+
+    fn copy(&mut self, from: Source<'_>, mut to: Target<'_>, moves: &[Move]) {
+        let mut block = Vec::new();
+        for step in moves {
+            self.machine.meter.count(step.count.into());
+            block.resize(step.length as usize, 0);
+            for index in 0..i64::from(step.count) {
+                let at = |start: u32, stride: i64| {
+                    u32::try_from(i64::from(start) + index * stride).expect("an address")
+                };
+                let (source, target) =
+                    (at(step.from, step.from_stride), at(step.to, step.to_stride));
+                let length = block.len();
+                match from {
+                    Source::Guest(rank) => self.machine.read(rank, source, &mut block),
+                    Source::Bytes(bytes) => {
+                        block.copy_from_slice(&bytes[source as usize..][..length])
+                    }
+                }
+                match &mut to {
+                    Target::Guest(rank) => self.machine.write(*rank, target, &block),
+                    Target::Bytes(bytes) => {
+                        bytes[target as usize..][..length].copy_from_slice(&block)
+                    }
+                }
+            }
+        }
+    }
+
+    fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
+        assert_ne!(shard as usize, self.shard, "a shard posts only to others");
+        assert!(payload.length() <= Tuning::MAX_PAYLOAD_BYTES as usize);
+        let mut queue = self.machine.queues[self.shard][shard as usize].borrow_mut();
+        if queue.frames.len() >= queue.capacity {
+            return Err(frame);
+        }
+        let mut bytes = vec![0; payload.length()];
+        payload.read(self, &mut bytes);
+        queue.frames.push_back((frame, bytes));
+        Ok(())
+    }
+
+    fn seconds(&mut self, _: u32) -> f64 {
+        0.0
+    }
+
+    fn files(&mut self) -> &mut dyn Files {
+        &mut self.files
+    }
+}
+
+impl Inbox for Port {
+    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]) -> bool) {
+        for queues in &self.machine.queues {
+            let next = || queues[self.shard].borrow_mut().pop();
+            for (frame, bytes) in std::iter::from_fn(next).take(BATCH) {
+                self.machine.delivered.update(|frames| frames + 1);
+                if !deliver(frame, &bytes) {
+                    break;
+                }
+            }
+        }
+    }
+}

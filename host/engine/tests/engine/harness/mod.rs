@@ -1,0 +1,8 @@
+//! A job of several ranks and shards on one thread, over the engine's public interface.
+
+mod files;
+pub mod job;
+pub mod machine;
+pub mod random;
+pub mod rank;
+pub mod seeds;

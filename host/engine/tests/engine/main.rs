@@ -1,0 +1,14 @@
+//! The engine's tests. They share one binary, because each costs a link.
+
+mod cancel;
+mod datatypes;
+mod errors;
+mod flow_control;
+mod harness;
+mod limits;
+mod point_to_point;
+mod reductions;
+mod requests;
+mod simulator;
+mod wild;
+mod wild_calls;
