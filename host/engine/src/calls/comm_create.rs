@@ -187,12 +187,7 @@ fn among<W: Future<Output = Result> + 'static>(
 }
 
 async fn form(team: Team, heritage: Heritage, out: Out) -> Result {
-    let decide = |r: &mut Rank| Blueprint {
-        context: r.new_context(),
-        group: team.group.clone(),
-        remote: None,
-    };
-    let blueprint = team.adopt(0, (team.rank == 0).then(|| team.task.with(decide))).await?;
+    let blueprint = team.found().await?;
     ensure!(
         blueprint.group == team.group && blueprint.remote.is_none(),
         ERR_GROUP,

@@ -81,6 +81,17 @@ impl Team {
         self.task.with(|r| Blueprint::decode(r, &words)).ok_or_else(disagreement)
     }
 
+    /// A new context for a group that each member has named for itself. Their trees may differ, and
+    /// could bring one member the context twice, so each hears from the first directly.
+    pub async fn found(&self) -> Result<Blueprint> {
+        let decide = |r: &mut Rank| {
+            Blueprint { context: r.new_context(), group: self.group.clone(), remote: None }.encode()
+        };
+        let decided = if self.rank == 0 { self.task.with(decide) } else { Vec::new() };
+        let words = self.scatter_words(|_| decided.clone()).await;
+        self.task.with(|r| Blueprint::decode(r, &words)).ok_or_else(disagreement)
+    }
+
     /// The communicator of the members with the rank's colour, ordered by key.
     pub async fn split(&self, color: Option<u32>, key: i32) -> Result<Option<Blueprint>> {
         let _scratch =
