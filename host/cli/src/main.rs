@@ -1,6 +1,7 @@
 //! The `wasmpi` command: a thin client of the runtime and the toolchain.
 
 mod options;
+mod report;
 mod run;
 
 use anyhow::Result;
@@ -10,9 +11,6 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use wasmpi_toolchain::Language;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit status for wrong usage, or a program that cannot be loaded.
 const USAGE: u8 = 2;

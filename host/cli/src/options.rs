@@ -39,7 +39,7 @@ pub struct Run {
     /// Live MPI handles of one kind, per rank [default: 1048576]
     #[arg(long, value_name = "N")]
     max_handles: Option<usize>,
-    /// Files that the whole job has open [default: 32768]
+    /// Files that the whole job has open [default: 32768, or half of `ulimit -Hn`]
     #[arg(long, value_name = "N")]
     max_open_files: Option<usize>,
     /// Start each line of output with its rank

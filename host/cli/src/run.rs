@@ -1,13 +1,33 @@
 //! `wasmpi run`.
 
 use crate::options::Run;
-use anyhow::{Context, Result};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use crate::report::Report;
+use anyhow::Result;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
-use wasmpi_runtime::{Input, Job, Program, Runtime, Stopper};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use wasmpi_runtime::{Input, Job, Outcome, Program, Runtime, Stopper};
 use wasmpi_toolchain::Language;
+
+/// How long the last words wait for a blocked reader, if the user will not wait for ever.
+const READER_GRACE: Duration = Duration::from_secs(1);
+
+static WAS_SIGNALLED: AtomicBool = AtomicBool::new(false);
+
+fn runtime() -> Result<Runtime> {
+    // Ending the process stops every rank, so loops need no checks.
+    let builder = || Runtime::builder().uninterruptible();
+    let cached = || anyhow::Ok(builder().cache(wasmpi_toolchain::cache_folder()?).build()?);
+    cached().or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "wasmpi: {error:#}; compiling without a cache");
+        Ok(builder().build()?)
+    })
+}
 
 fn load(runtime: &Runtime, name: &str) -> Result<Program> {
     let path = Path::new(name);
@@ -17,19 +37,37 @@ fn load(runtime: &Runtime, name: &str) -> Result<Program> {
 }
 
 fn stop_on_signals(stopper: Stopper) -> Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().name("wasmpi-signals".to_owned()).spawn(move || {
+        for _ in signals.forever() {
+            WAS_SIGNALLED.store(true, Relaxed);
+            stopper.stop();
+        }
+    })?;
+    Ok(())
+}
+
+/// Standard error may lead to the same blocked reader that the job has just given up on.
+fn explain(outcome: &Outcome, has_time_limit: bool) -> Result<()> {
+    let text = outcome.to_string();
+    if text.is_empty() {
+        return Ok(());
+    }
+    let (tell, written) = mpsc::channel();
     std::thread::Builder::new()
-        .name("wasmpi-signals".to_owned())
-        .spawn(move || signals.forever().for_each(|_| stopper.stop()))?;
+        .spawn(move || tell.send(std::io::stderr().write_all(text.as_bytes()).is_ok()))?;
+    while written.recv_timeout(READER_GRACE) == Err(RecvTimeoutError::Timeout)
+        && !has_time_limit
+        && !WAS_SIGNALLED.load(Relaxed)
+    {}
     Ok(())
 }
 
 pub fn run(options: Run) -> Result<ExitCode> {
-    // Ending the process stops every rank, so loops need no checks.
-    let runtime =
-        Runtime::builder().cache(wasmpi_toolchain::cache_folder()?).uninterruptible().build()?;
-    let mut job =
-        Job::new().limits(options.limits()).input(Input::Inherit).inherit_output().skip_teardown();
+    // All ranks' files are this one process's. If that is refused, the job's limit follows suit.
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
+    let (runtime, limits) = (runtime()?, options.limits());
+    let mut job = Job::new().limits(limits).input(Input::Inherit).inherit_output().own_process();
     for part in options.parts()? {
         job = job.ranks(part.ranks, &load(&runtime, part.program)?, part.arguments);
     }
@@ -39,21 +77,12 @@ pub fn run(options: Run) -> Result<ExitCode> {
     if options.tag_output {
         job = job.tag_output();
     }
-    // Opened now, so that a mistyped path costs no run and the guest cannot put a link in its place.
-    let create = |path: &Path| {
-        std::fs::File::create(path).with_context(|| format!("cannot write {}", path.display()))
-    };
-    let report = options.report.as_deref().map(create).transpose()?;
-    // All ranks' files are this one process's.
-    rlimit::increase_nofile_limit(u64::MAX)?;
+    let report = options.report.as_deref().map(Report::create).transpose()?;
     stop_on_signals(job.stopper())?;
 
     let outcome = job.run()?;
-    if let Some(mut file) = report {
-        // A guest that was granted the folder may have written to the file.
-        let _ = file.set_len(0);
-        file.write_all(outcome.report().as_bytes()).context("cannot write the report")?;
-    }
-    let _ = std::io::stderr().write_all(outcome.to_string().as_bytes());
+    let reported = report.map(|report| report.write(&outcome)).transpose();
+    explain(&outcome, limits.time.is_some())?;
+    reported?;
     Ok(outcome.status.into())
 }

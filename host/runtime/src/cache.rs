@@ -1,7 +1,7 @@
 //! Compiled machine code, kept between runs.
 //!
 //! Whoever can write here can run native code as the user. So the folder must be the user's alone,
-//! and no job may be granted it.
+//! and no job may be granted writing to it.
 
 use crate::Error;
 use sha2::{Digest, Sha256};
@@ -18,6 +18,8 @@ const MAX_BYTES: u64 = 2 << 30;
 pub struct Cache {
     pub root: PathBuf,
     code: PathBuf,
+    /// The folders that the path to the cache goes through, where a link could be swapped.
+    approaches: Vec<PathBuf>,
 }
 
 impl Cache {
@@ -30,6 +32,8 @@ impl Cache {
             .mode(0o700)
             .create(root.join("code"))
             .map_err(|error| refuse(&error))?;
+        let given = std::path::absolute(root).map_err(|error| refuse(&error))?;
+        let approaches = given.ancestors().flat_map(Path::canonicalize).collect();
         let root = root.canonicalize().map_err(|error| refuse(&error))?;
         let code = root.join("code");
         // SAFETY: the call takes no pointers.
@@ -43,7 +47,12 @@ impl Cache {
                 )));
             }
         }
-        Ok(Self { root, code })
+        Ok(Self { root, code, approaches })
+    }
+
+    /// Whether writing in this folder, given without links, could change what the cache holds.
+    pub fn is_exposed_by(&self, folder: &Path) -> bool {
+        folder.starts_with(&self.root) || self.approaches.iter().any(|on| on.starts_with(folder))
     }
 
     pub fn compile(&self, engine: &Engine, binary: &[u8]) -> wasmtime::Result<Module> {

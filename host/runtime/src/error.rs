@@ -11,6 +11,9 @@ pub enum Error {
     /// The job asks for something that cannot be had.
     #[error("{0}")]
     Invalid(String),
+    /// The job would fit once others have ended.
+    #[error("the jobs that are running leave no room for {ranks} more ranks")]
+    Busy { ranks: u32 },
     #[error("the system refused {what}: {reason}")]
     System { what: &'static str, reason: String },
 }

@@ -1,6 +1,5 @@
 //! MPI-IO's files, confined to the granted folders by `cap-std`.
 
-use crate::grant::Grant;
 use crate::shared::Core;
 use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
 use std::collections::HashMap;
@@ -8,6 +7,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use wasmpi_engine::{FileId, Files, OpenMode};
 
 pub struct GrantedFiles {
@@ -21,6 +21,11 @@ impl GrantedFiles {
         Self { core, open: HashMap::new(), opened: 0 }
     }
 
+    fn check_running(&self) -> io::Result<()> {
+        let is_over = self.core.is_over.load(Relaxed);
+        if is_over { Err(io::Error::other("the job is over")) } else { Ok(()) }
+    }
+
     /// Acts on the path inside the narrowest grant that holds it.
     fn inside<T>(
         &self,
@@ -28,27 +33,24 @@ impl GrantedFiles {
         writes: bool,
         act: impl FnOnce(&Dir, &str) -> io::Result<T>,
     ) -> io::Result<T> {
-        let names: Vec<_> = Grant::names(path).collect();
-        let holding =
-            self.core.grants.iter().zip(&self.core.folders).filter_map(|(grant, folder)| {
-                let prefix: Vec<_> = Grant::names(&grant.guest).collect();
-                names.starts_with(&prefix).then_some((prefix.len(), grant, folder))
-            });
-        let outcome = match holding.max_by_key(|(depth, ..)| *depth) {
-            Some((depth, grant, folder)) if grant.writable || !writes => {
-                act(folder, &names[depth..].join("/"))
-            }
+        self.check_running()?;
+        let grants = &self.core.grants;
+        let outcome = match grants.locate(path) {
+            Some((grant, folder, rest)) if grant.writable || !writes => act(folder, &rest),
             _ => Err(io::Error::new(ErrorKind::PermissionDenied, "the job was not granted this")),
         };
-        // The system's own refusals come with a number.
-        outcome.inspect_err(|error| {
-            if error.kind() == ErrorKind::PermissionDenied && error.raw_os_error().is_none() {
-                self.core.note_refusal(path, writes);
+        outcome.inspect_err(|error| match error.kind() {
+            // The system's own refusals come with a number.
+            ErrorKind::PermissionDenied if error.raw_os_error().is_none() => {
+                grants.note_refusal(path, writes);
             }
+            ErrorKind::NotFound => grants.note_missing(path, writes),
+            _ => {}
         })
     }
 
     fn file(&self, id: FileId) -> io::Result<&File> {
+        self.check_running()?;
         self.open.get(&id).ok_or_else(|| ErrorKind::InvalidInput.into())
     }
 }
@@ -69,14 +71,16 @@ impl Files for GrantedFiles {
         if !file.metadata()?.is_file() {
             return Err(io::Error::new(ErrorKind::InvalidFilename, "it is not a regular file"));
         }
-        self.core.count_open_files(1);
+        if !self.core.count_open_files(1) {
+            return Err(io::Error::from_raw_os_error(libc::EMFILE));
+        }
         self.opened += 1;
         self.open.insert(self.opened, file);
         Ok(self.opened)
     }
 
     fn close(&mut self, id: FileId) {
-        self.open.remove(&id).inspect(|_| self.core.count_open_files(-1));
+        self.open.remove(&id).inspect(|_| _ = self.core.count_open_files(-1));
     }
 
     fn delete(&mut self, path: &str) -> io::Result<()> {

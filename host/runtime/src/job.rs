@@ -21,7 +21,7 @@ pub struct Job {
     pub(crate) input: Input,
     pub(crate) inherits_output: bool,
     pub(crate) tags_output: bool,
-    pub(crate) skips_teardown: bool,
+    pub(crate) owns_process: bool,
     pub(crate) events: (Sender<Event>, Receiver<Event>),
 }
 
@@ -42,7 +42,7 @@ impl Job {
             input: Input::Bytes(Vec::new()),
             inherits_output: false,
             tags_output: false,
-            skips_teardown: false,
+            owns_process: false,
             events: crossbeam_channel::unbounded(),
         }
     }
@@ -98,9 +98,10 @@ impl Job {
         Self { tags_output: true, ..self }
     }
 
-    /// Leaves the ranks' memory mapped, for a process that ends with the job and can do so sooner.
-    pub fn skip_teardown(self) -> Self {
-        Self { skips_teardown: true, ..self }
+    /// For a process that does nothing else, and ends with the job. All of its memory then counts
+    /// as the job's, and the ranks' stays mapped so that it can end sooner.
+    pub fn own_process(self) -> Self {
+        Self { owns_process: true, ..self }
     }
 
     pub fn stopper(&self) -> Stopper {

@@ -13,11 +13,13 @@
 //! A job gets no files, environment or input unless it is granted them, and its output is captured.
 
 mod cache;
+mod copy;
 mod error;
 mod files;
 mod grant;
 mod job;
 mod limits;
+mod mappings;
 mod memory;
 mod outcome;
 mod program;
@@ -25,6 +27,7 @@ mod rank;
 mod resident;
 mod scheduler;
 mod shared;
+mod stacks;
 mod streams;
 mod supervisor;
 mod wasi;

@@ -1,5 +1,6 @@
 //! What a job may use.
 
+use crate::mappings::Mappings;
 use std::time::Duration;
 
 /// Passing a limit ends the job, with a message that names it.
@@ -28,19 +29,22 @@ impl Limits {
     /// A rank's call stack. C's local variables live in linear memory, on a stack of their own.
     pub const STACK_BYTES: usize = 8 << 20;
     /// Exceptions in flight, in one rank.
-    pub const EXCEPTION_BYTES: u64 = 64 << 20;
+    pub const EXCEPTION_BYTES: u64 = 1 << 20;
     pub const CAPTURED_BYTES: u64 = 256 << 20;
 
-    /// How many ranks one process can hold. Each takes about five of its memory mappings.
+    /// How many ranks one process can hold, in all of its jobs together.
     pub fn ranks() -> u32 {
-        const ADDRESS_SPACE_RANKS: u32 = 30_000;
-        let mappings = std::fs::read_to_string("/proc/sys/vm/max_map_count")
-            .ok()
-            .and_then(|text| text.trim().parse::<u32>().ok());
-        mappings.map_or(ADDRESS_SPACE_RANKS, |mappings| {
-            ADDRESS_SPACE_RANKS.min(mappings.saturating_sub(1000) / 5)
-        })
+        Mappings::most_ranks()
     }
+}
+
+/// Half of what the process may have open, so that a job cannot starve the embedder.
+fn default_open_files() -> usize {
+    const MOST: usize = 1 << 15;
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    // SAFETY: the pointer is to a local variable.
+    unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) };
+    MOST.min(limit.rlim_cur as usize / 2)
 }
 
 impl Default for Limits {
@@ -49,18 +53,18 @@ impl Default for Limits {
             memory_bytes: 4 << 30,
             resident_bytes: crate::resident::machine_bytes() / 4 * 3,
             handles: wasmpi_engine::Limits::default().handles,
-            open_files: 1 << 15,
+            open_files: default_open_files(),
             output_bytes: None,
             time: None,
         }
     }
 }
 
-/// A size as people write it.
+/// A size as people write it, rounded up so that one just past a limit does not read as the limit.
 pub(crate) fn size(bytes: u64) -> String {
     let unit =
         [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter().find(|(shift, _)| bytes >> shift > 0);
     unit.map_or(format!("{bytes} bytes"), |(shift, name)| {
-        format!("{} {name}", ((bytes * 10) >> shift) as f64 / 10.0)
+        format!("{} {name}", (u128::from(bytes) * 10).div_ceil(1 << shift) as f64 / 10.0)
     })
 }

@@ -2,6 +2,7 @@
 
 use crate::streams::plain;
 use serde::Serialize;
+use std::collections::hash_map::{Entry, HashMap};
 use std::fmt::{self, Display, Formatter};
 
 /// How many groups of ranks the text shows. The JSON has all.
@@ -201,9 +202,9 @@ impl<T: Display> Display for Group<T> {
         writeln!(f, "wasmpi: {} {}", self.ranks, self.what)?;
         for repeated in self.backtrace.chunk_by(PartialEq::eq) {
             let Frame { function, file, line } = &repeated[0];
-            write!(f, "    at {:.200}", plain(function))?;
+            write!(f, "    at {function}")?;
             if let (Some(file), Some(line)) = (file, line) {
-                write!(f, " ({:.200}:{line})", plain(file))?;
+                write!(f, " ({file}:{line})")?;
             }
             writeln!(f, "{}", if repeated.len() > 1 { ", repeatedly" } else { "" })?;
         }
@@ -211,9 +212,36 @@ impl<T: Display> Display for Group<T> {
     }
 }
 
-fn write_groups<T: Display>(f: &mut Formatter<'_>, groups: &[Group<T>]) -> fmt::Result {
-    groups.iter().take(SHOWN_GROUPS).try_for_each(|group| group.fmt(f))?;
-    match groups.iter().skip(SHOWN_GROUPS).map(|group| group.ranks.0.len()).sum::<usize>() {
+/// With more than `told_apart` groups, those that differ only in their numbers are told as one.
+fn write_groups<T: Display>(
+    f: &mut Formatter<'_>,
+    groups: &[Group<T>],
+    told_apart: usize,
+) -> fmt::Result {
+    let (mut kinds, mut places) = (Vec::new(), HashMap::new());
+    for group in groups {
+        let mut text = group.what.to_string();
+        if groups.len() > told_apart {
+            // Addresses are hexadecimal.
+            text.retain(|character| !character.is_ascii_hexdigit() && character != '-');
+        }
+        match places.entry((text, &group.backtrace)) {
+            Entry::Vacant(place) => {
+                place.insert(kinds.len());
+                kinds.push((group, Ranks::default()));
+            }
+            Entry::Occupied(place) => kinds[*place.get()].1.0.extend(&group.ranks.0),
+        }
+    }
+    for (group, alike) in kinds.iter_mut().take(SHOWN_GROUPS) {
+        group.fmt(f)?;
+        if !alike.0.is_empty() {
+            alike.0.sort_unstable();
+            writeln!(f, "    and so did {alike}, with other numbers")?;
+        }
+    }
+    let hidden = kinds.iter().skip(SHOWN_GROUPS);
+    match hidden.map(|(group, alike)| group.ranks.0.len() + alike.0.len()).sum::<usize>() {
         0 => Ok(()),
         others => writeln!(f, "wasmpi: and {others} more ranks, which --report lists"),
     }
@@ -231,8 +259,9 @@ impl Display for Outcome {
             Cause::Limit { message } => writeln!(f, "wasmpi: the job passed a limit: {message}")?,
             Cause::Host { message } => writeln!(f, "wasmpi: {}", plain(message))?,
         }
-        write_groups(f, &self.faults)?;
-        write_groups(f, &self.positions)?;
+        write_groups(f, &self.faults, 2)?;
+        // In a deadlock, who waits for whom is in the numbers.
+        write_groups(f, &self.positions, SHOWN_GROUPS)?;
         let ended = Ranks(
             self.ranks.iter().filter(|rank| rank.status.is_some()).map(|rank| rank.rank).collect(),
         );

@@ -33,8 +33,8 @@ impl RuntimeBuilder {
     }
 
     /// Leaves out the checks in every loop that let a job be stopped, which cost up to half of the
-    /// speed. The sandbox holds all the same. But when a job is stopped, a rank that never calls
-    /// the host again keeps its thread until the process ends.
+    /// speed. The sandbox holds all the same. But when a job is stopped, a rank that never waits
+    /// again keeps its thread until the process ends.
     pub fn uninterruptible(self) -> Self {
         Self { uninterruptible: true, ..self }
     }
@@ -53,7 +53,11 @@ impl RuntimeBuilder {
             .wasm_exceptions(true)
             .wasm_gc(false)
             .gc_heap_reservation(Limits::EXCEPTION_BYTES)
+            // Whole and unguarded, it is one mapping where it would be three.
+            .gc_heap_initial_size(Limits::EXCEPTION_BYTES)
+            .gc_heap_guard_size(0)
             .gc_heap_may_move(false)
+            .with_host_stack(Arc::new(crate::stacks::Stacks))
             .max_wasm_stack(Limits::STACK_BYTES)
             .async_stack_size(Limits::STACK_BYTES + HOST_STACK_BYTES)
             .native_unwind_info(false)
@@ -82,8 +86,9 @@ impl Runtime {
 
     /// Loads a module in the binary or the text format. The name becomes `argv[0]`.
     pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Program, Error> {
-        let module =
-            self.compile(bytes).map_err(|reason| Error::Load { name: name.to_owned(), reason })?;
+        let module = self
+            .compile(name, bytes)
+            .map_err(|reason| Error::Load { name: name.to_owned(), reason })?;
         let program = Program {
             name: name.to_owned(),
             runtime: self.clone(),
@@ -94,7 +99,7 @@ impl Runtime {
         Ok(program)
     }
 
-    fn compile(&self, bytes: &[u8]) -> Result<Module, String> {
+    fn compile(&self, name: &str, bytes: &[u8]) -> Result<Module, String> {
         match bytes {
             _ if bytes.len() as u64 > Limits::MODULE_BYTES => {
                 return Err(format!(
@@ -109,15 +114,16 @@ impl Runtime {
             | [b'M', b'Z', ..] => {
                 return Err("it is native or precompiled code, not WebAssembly; build it from source with `wasmpi cc`".to_owned());
             }
-            [0, b'a', b's', b'm', _, _, 1, 0, ..] => {
-                return Err("it is a component; build a core module for wasm32-wasip1".to_owned());
-            }
             _ => {}
         }
         let binary = wat::parse_bytes(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
-        let binary = binary.map_err(|error| {
+        let binary = binary.map_err(|mut error| {
+            error.set_path(name);
             format!("it is neither a WebAssembly binary nor valid text: {:.500}", error.to_string())
         })?;
+        if let [0, b'a', b's', b'm', _, _, 1, 0, ..] = *binary {
+            return Err("it is a component; build a core module for wasm32-wasip1".to_owned());
+        }
         let module = match &self.cache {
             Some(cache) => cache.compile(&self.engine, &binary),
             None => Module::from_binary(&self.engine, &binary),

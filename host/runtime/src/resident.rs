@@ -1,8 +1,10 @@
 //! How much memory the machine has, and how much of it a job occupies.
 
-use crate::limits::Limits;
+use crate::limits::{Limits, size};
 use crate::shared::Shared;
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub fn page_bytes() -> usize {
     // SAFETY: the call takes no pointers.
@@ -30,26 +32,55 @@ pub fn machine_bytes() -> u64 {
     *BYTES
 }
 
-pub fn process_bytes() -> u64 {
+fn process_bytes() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }
 
-/// Whether the job is over its limit. The process's figure is cheap and settles nearly every case.
-/// Past that, pages are counted, since other jobs and the embedder share the process.
-pub fn is_over_limit(shared: &Shared, process_bytes_at_start: u64) -> bool {
-    let (process, limit) = (process_bytes(), shared.limits.resident_bytes);
-    if process <= limit {
-        return false;
+static RUNNING_JOBS: AtomicU64 = AtomicU64::new(0);
+
+/// Holds one job to its limit on resident memory.
+pub struct Gauge {
+    /// What the process occupied before the job, if all that it gains is the job's.
+    baseline_bytes: Option<u64>,
+}
+
+impl Gauge {
+    pub fn new(owns_process: bool) -> Self {
+        RUNNING_JOBS.fetch_add(1, Relaxed);
+        Self { baseline_bytes: owns_process.then(process_bytes) }
     }
-    let counted = shared.memories.resident_bytes() + shared.scheduler.engine_bytes();
-    let uncounted_at_most =
-        u64::from(shared.memories.ranks()) * (Limits::STACK_BYTES as u64 + Limits::EXCEPTION_BYTES);
-    let growth = process.saturating_sub(process_bytes_at_start);
-    counted
-        + growth.saturating_sub(counted).min(if shared.is_alone() {
-            u64::MAX
-        } else {
-            uncounted_at_most
-        })
-        > limit
+
+    /// Says what the job has passed, if anything.
+    pub fn excess(&self, shared: &Shared) -> Option<String> {
+        let (process, limit) = (process_bytes(), shared.limits.resident_bytes);
+        let passed = || format!("more than {} of resident memory (--max-resident)", size(limit));
+        if let Some(baseline) = self.baseline_bytes {
+            return (process.saturating_sub(baseline) > limit).then(passed);
+        }
+        // The process's figure is cheap, and settles nearly every case.
+        let is_machine_full = process > machine_bytes() / 8 * 7;
+        if process <= limit && !is_machine_full {
+            return None;
+        }
+        let counted = shared.memories.resident_bytes()
+            + shared.table_bytes.load(Relaxed)
+            + shared.scheduler.engine_bytes()
+            + shared.output.held_bytes();
+        if counted > limit {
+            return Some(passed());
+        }
+        // wasmtime does not tell where call stacks and exceptions lie.
+        let uncounted_at_most = u64::from(shared.memories.ranks())
+            * (Limits::STACK_BYTES as u64 + Limits::EXCEPTION_BYTES);
+        // Jobs within their limits can fill the machine together. Then the larger ones must go.
+        let even_share = process / RUNNING_JOBS.load(Relaxed);
+        (is_machine_full && counted + uncounted_at_most > even_share / 2)
+            .then(|| "more than its share of resident memory, on a machine that is full".to_owned())
+    }
+}
+
+impl Drop for Gauge {
+    fn drop(&mut self) {
+        RUNNING_JOBS.fetch_sub(1, Relaxed);
+    }
 }

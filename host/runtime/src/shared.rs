@@ -1,16 +1,17 @@
 //! What the threads of one job share.
 
-use crate::grant::Grant;
+use crate::grant::Grants;
 use crate::limits::Limits;
+use crate::mappings::Mappings;
 use crate::memory::Memories;
 use crate::outcome::Cause;
 use crate::rank::Ending;
 use crate::scheduler::Scheduler;
-use crate::streams::{Output, Reader, plain};
+use crate::streams::{Output, Reader};
 use crossbeam_channel::Sender;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64};
 use std::time::Instant;
 
 /// What the supervisor is told.
@@ -26,14 +27,16 @@ pub struct Core {
     pub memories: Memories,
     pub started: Instant,
     pub limits: Limits,
-    pub grants: Vec<Grant>,
-    /// The grants, opened.
-    pub folders: Vec<cap_std::fs::Dir>,
+    pub grants: Grants,
     pub environment: Vec<String>,
     pub output: Arc<Output>,
     pub events: Sender<Event>,
     pub open_files: AtomicIsize,
-    pub has_refused: AtomicBool,
+    /// Keeps a rank that outlives its job from MPI-IO's files.
+    pub is_over: AtomicBool,
+    /// What the ranks' tables take.
+    pub table_bytes: AtomicU64,
+    pub _mappings: Mappings,
 }
 
 pub struct Shared {
@@ -41,29 +44,6 @@ pub struct Shared {
     pub scheduler: Scheduler,
     pub input: Reader,
     pub placeholder: crate::wasi::Placeholder,
-    _running: Running,
-}
-
-static RUNNING_JOBS: AtomicUsize = AtomicUsize::new(0);
-
-struct Running;
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        RUNNING_JOBS.fetch_sub(1, Relaxed);
-    }
-}
-
-impl Shared {
-    pub fn new(core: Arc<Core>, scheduler: Scheduler, input: Reader) -> Self {
-        RUNNING_JOBS.fetch_add(1, Relaxed);
-        Self { core, scheduler, input, placeholder: Default::default(), _running: Running }
-    }
-
-    /// Whether this is the only job in the process.
-    pub fn is_alone(&self) -> bool {
-        RUNNING_JOBS.load(Relaxed) == 1
-    }
 }
 
 impl std::ops::Deref for Shared {
@@ -81,24 +61,14 @@ impl Core {
         let _ = self.events.send(event);
     }
 
-    pub fn count_open_files(&self, change: isize) {
-        if (self.open_files.fetch_add(change, Relaxed) + change).max(0) as usize
-            > self.limits.open_files
-        {
-            let message =
-                format!("more than {} open files (--max-open-files)", self.limits.open_files);
+    /// Gives whether the job may have that many, and stops it if not.
+    pub fn count_open_files(&self, change: isize) -> bool {
+        let (open, limit) = (self.open_files.fetch_add(change, Relaxed), self.limits.open_files);
+        let is_allowed = change <= 0 || (open + change).max(0) as usize <= limit;
+        if !is_allowed {
+            let message = format!("more than {limit} open files (--max-open-files)");
             self.tell(Event::Stop(Cause::Limit { message }));
         }
-    }
-
-    /// Tells the user of the first path that the sandbox kept from the program.
-    pub fn note_refusal(&self, path: &str, writes: bool) {
-        if !self.has_refused.swap(true, Relaxed) {
-            let (verb, option) = if writes { ("write", "--dir") } else { ("read", "--read-dir") };
-            let advice =
-                if path.contains('/') { "with its folder" } else { ". (the current folder)" };
-            let path = plain(path).replace('\n', " ");
-            self.output.notice(format!("the program tried to {verb} \"{path:.200}\", which it was not granted; to allow that, pass {option} {advice}"));
-        }
+        is_allowed
     }
 }

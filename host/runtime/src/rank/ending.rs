@@ -3,8 +3,12 @@
 use super::Guest;
 use crate::limits::{Limits, size};
 use crate::outcome::{Fault, Frame, Position};
+use crate::streams::one_line;
 use wasmpi_engine::{Failure, Lifecycle};
-use wasmtime::{Trap, WasmBacktrace};
+use wasmtime::{ThrownException, Trap, WasmBacktrace};
+
+/// wasmtime bounds the calls in a backtrace, but not the functions inlined into each.
+const MAX_FRAMES: usize = 64;
 
 /// Unwinds a guest from inside a host call.
 #[derive(Debug, thiserror::Error)]
@@ -19,10 +23,17 @@ impl From<Failure> for Halt {
     fn from(failure: Failure) -> Self {
         Self::Failed(match failure {
             Failure::Fatal(message) => Fault::MpiError { message },
-            Failure::Limit(message) => Fault::Limit { message },
+            Failure::Limit(message) => Fault::Limit { message: with_option(message) },
             Failure::Abort(code) => Fault::Abort { code },
         })
     }
+}
+
+/// The engine knows nothing of the options that set its limits.
+fn with_option(message: String) -> String {
+    let options = [(" live ", " (--max-handles)"), ("scratch space", " (half of --max-resident)")];
+    let option = options.into_iter().find(|(words, _)| message.contains(words));
+    message + option.map_or("", |(_, option)| option)
 }
 
 pub enum Fate {
@@ -84,14 +95,14 @@ fn frames_of(backtrace: &WasmBacktrace) -> Vec<Frame> {
             if matches!(&demangled[..], "__main_argc_argv" | "__original_main") {
                 "main".to_owned()
             } else {
-                demangled
+                one_line(&demangled)
             }
         };
         // A function that was inlined has a symbol, but no frame.
-        let symbols = frame.symbols().iter();
+        let symbols = frame.symbols().iter().take(MAX_FRAMES.saturating_sub(frames.len()));
         frames.extend(symbols.map(|symbol| Frame {
             function: name(symbol.name()),
-            file: symbol.file().map(str::to_owned),
+            file: symbol.file().map(one_line),
             line: symbol.line(),
         }));
         if frame.symbols().is_empty() {
@@ -101,12 +112,16 @@ fn frames_of(backtrace: &WasmBacktrace) -> Vec<Frame> {
     frames
 }
 
-/// Without the C library's start-up, and the MPI library's thin wrappers.
+/// Without the C library's start-up, and the libraries' thin wrappers around imports.
 fn own_frames(mut frames: Vec<Frame>) -> Vec<Frame> {
     if let Some(main) = frames.iter().position(|frame| frame.function == "main") {
         frames.truncate(main + 1);
     }
-    frames.retain(|frame| !frame.function.starts_with("PMPI_"));
+    let is_wrapper =
+        |name: &str| name.starts_with("PMPI_") || name.starts_with("__wasi_") || name == "_Exit";
+    frames.retain(|frame| !is_wrapper(&frame.function));
+    // That is all that is left once `main` has returned.
+    frames.pop_if(|frame| frame.function == "_start");
     frames
 }
 
@@ -120,19 +135,28 @@ fn trap_of(error: &wasmtime::Error, frames: &[Frame], was_memory_refused: bool) 
         .ok()
     };
     let address = error.chain().find_map(|cause| address(cause.to_string()));
+    let (cause, passed) = (error.root_cause().to_string(), |message| Fault::Limit { message });
     let mut message = match (error.downcast_ref::<Trap>(), address) {
         (Some(Trap::StackOverflow), _) => {
-            return Fault::Limit {
-                message: format!(
-                    "stack overflow: the calls nest deeper than {}",
-                    size(Limits::STACK_BYTES as u64)
-                ),
-            };
+            let limit = size(Limits::STACK_BYTES as u64);
+            return passed(format!("stack overflow: its nested calls take more than {limit}"));
+        }
+        _ if cause.starts_with("GC heap out of memory") => {
+            return passed(format!(
+                "more than {} of live exceptions",
+                size(Limits::EXCEPTION_BYTES)
+            ));
+        }
+        _ if cause.contains("table count too high") => {
+            return passed(format!("more than {} tables", Limits::TABLES));
+        }
+        _ if error.is::<ThrownException>() => {
+            "it threw an exception that nothing caught".to_owned()
         }
         // The C stack lies first in memory, so running off it wraps around to the top.
-        (_, Some(address @ 0xf000_0000..=0x1_1000_0000)) => {
+        (_, Some(address @ 0xc000_0000..=0x1_1000_0000)) => {
             format!(
-                "stack overflow, or a wild pointer: address {address:#x} is just below the stack; put large arrays on the heap"
+                "stack overflow, or a wild pointer: address {address:#x} is below the stack; put large arrays on the heap, or link with -Wl,-z,stack-size=BYTES"
             )
         }
         (_, Some(address)) => format!("address {address:#x} is outside the program's memory"),
@@ -142,7 +166,7 @@ fn trap_of(error: &wasmtime::Error, frames: &[Frame], was_memory_refused: bool) 
             "it called abort()".to_owned()
         }
         (Some(trap), _) => trap.to_string().trim_start_matches("wasm trap: ").to_owned(),
-        (None, _) => error.root_cause().to_string(),
+        (None, _) => cause,
     };
     if was_memory_refused {
         message += ", after its memory was exhausted (a rank has at most 4 GiB)";

@@ -3,6 +3,7 @@
 use super::{Guest, Halt};
 use crate::limits::{Limits, size};
 use crate::outcome::Fault;
+use std::sync::atomic::Ordering::Relaxed;
 
 fn passed(message: String) -> wasmtime::Result<bool> {
     Err(Halt::Failed(Fault::Limit { message }).into())
@@ -12,7 +13,7 @@ impl wasmtime::ResourceLimiter for Guest {
     /// Also asked about the heap for exceptions, which its reservation bounds.
     fn memory_growing(
         &mut self,
-        current: usize,
+        _: usize,
         desired: usize,
         maximum: Option<usize>,
     ) -> wasmtime::Result<bool> {
@@ -28,7 +29,8 @@ impl wasmtime::ResourceLimiter for Guest {
                 size(limit)
             ));
         }
-        if current as u64 == self.shared.memories.granted_bytes(self.rank) {
+        // The two cannot be told apart here, and the heap is seldom the larger.
+        if desired > self.shared.memories.granted_bytes(self.rank) {
             self.shared.memories.grant(self.rank, desired);
         }
         self.is_memory_stale = true;
@@ -37,15 +39,19 @@ impl wasmtime::ResourceLimiter for Guest {
 
     fn table_growing(
         &mut self,
-        _: usize,
+        current: usize,
         desired: usize,
-        _: Option<usize>,
+        maximum: Option<usize>,
     ) -> wasmtime::Result<bool> {
-        if desired > Limits::TABLE_ELEMENTS {
-            passed(format!("a table of more than {} elements", Limits::TABLE_ELEMENTS))
-        } else {
-            Ok(true)
+        if maximum.is_some_and(|maximum| desired > maximum) {
+            return Ok(false);
         }
+        if desired > Limits::TABLE_ELEMENTS {
+            return passed(format!("a table of more than {} elements", Limits::TABLE_ELEMENTS));
+        }
+        let added_bytes = (desired - current) * size_of::<usize>();
+        self.shared.table_bytes.fetch_add(added_bytes as u64, Relaxed);
+        Ok(true)
     }
 
     fn tables(&self) -> usize {

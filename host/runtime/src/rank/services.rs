@@ -1,6 +1,8 @@
 //! What the engine has a guest do: run a callback, or find room in its memory.
 
-use super::{Guest, Mode, memory_of};
+use super::{Guest, Halt, Mode, memory_of};
+use crate::mappings::Mappings;
+use crate::outcome::Fault;
 use std::collections::HashMap;
 use wasmpi_engine::Service;
 use wasmtime::{Caller, Extern, Func, Ref, Result, Val};
@@ -41,7 +43,14 @@ async fn call(
     let results = &mut result[..usize::from(returns)];
     match caller.data().mode {
         Mode::Threads => function.call(caller, &arguments, results)?,
-        Mode::Fibers => function.call_async(caller, &arguments, results).await?,
+        Mode::Fibers => {
+            // Each callback that has not returned has a fiber of its own.
+            let _mappings = Mappings::reserve(Mappings::PER_FIBER).ok_or_else(|| {
+                let message = "more callbacks at once than vm.max_map_count has room for".into();
+                Halt::Failed(Fault::Limit { message })
+            })?;
+            function.call_async(caller, &arguments, results).await?;
+        }
     }
     Ok(result[0].i32())
 }
@@ -82,7 +91,7 @@ fn lend_pages(caller: &mut Caller<'_, Guest>, count: u32) -> Result<Option<i32>>
         Some(address) => address,
         None => match memory_of(caller)?.grow(&mut *caller, count.into()) {
             Ok(earlier_pages) => earlier_pages as u32 * PAGE_BYTES,
-            Err(error) if error.is::<super::Halt>() => return Err(error),
+            Err(error) if error.is::<Halt>() => return Err(error),
             Err(_) => return Ok(None),
         },
     };

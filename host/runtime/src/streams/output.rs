@@ -1,6 +1,6 @@
 //! Merges the ranks' output, a whole line at a time.
 
-use super::terminal::harmless;
+use super::terminal::Filter;
 use crate::limits::{Limits, size};
 use crate::outcome::Cause;
 use crate::shared::Event;
@@ -29,6 +29,8 @@ pub struct Output {
     state: Mutex<State>,
     changed: Condvar,
     inherited: bool,
+    /// For each stream that goes to a terminal.
+    filters: [Option<Mutex<Filter>>; 2],
     tagged: bool,
     /// With one rank, there is nothing to keep its lines apart from.
     waits_for_newline: bool,
@@ -43,6 +45,9 @@ struct State {
     queue: Vec<(Stream, Vec<u8>)>,
     queued_bytes: usize,
     total_bytes: u64,
+    /// Whether each stream has sent an escape character towards a terminal.
+    has_escapes: [bool; 2],
+    ends_mid_line: bool,
     has_writer: bool,
     is_closed: bool,
     notices: Vec<String>,
@@ -50,7 +55,11 @@ struct State {
 
 impl Output {
     pub fn new(job: &crate::Job, ranks: u32) -> Arc<Self> {
+        let filter = |stream: &dyn IsTerminal| {
+            (job.inherits_output && stream.is_terminal()).then(Mutex::default)
+        };
         Arc::new(Self {
+            filters: [filter(&io::stdout()), filter(&io::stderr())],
             state: Mutex::default(),
             changed: Condvar::new(),
             inherited: job.inherits_output,
@@ -65,12 +74,7 @@ impl Output {
     }
 
     pub fn is_terminal(&self, stream: Stream) -> bool {
-        self.inherited
-            && if stream == Stream::Out {
-                io::stdout().is_terminal()
-            } else {
-                io::stderr().is_terminal()
-            }
+        self.filters[stream as usize].is_some()
     }
 
     pub fn write(self: &Arc<Self>, rank: u32, stream: Stream, bytes: &[u8]) {
@@ -85,6 +89,7 @@ impl Output {
             let room = self.limit_bytes.map_or(u64::MAX, |limit| limit - state.total_bytes);
             let allowed = &bytes[..(bytes.len() as u64).min(room) as usize];
             state.total_bytes += allowed.len() as u64;
+            state.has_escapes[stream as usize] |= self.is_terminal(stream) && bytes.contains(&0x1b);
             self.add(&mut state, (rank, stream), allowed);
             if allowed.len() < bytes.len() {
                 let message =
@@ -138,6 +143,7 @@ impl Output {
         if bytes.is_empty() {
             return;
         }
+        state.ends_mid_line = !bytes.ends_with(b"\n");
         // Captured streams are kept apart, so their order against each other does not matter.
         let reach = if self.inherited { 1 } else { 2 };
         match state.queue.iter_mut().rev().take(reach).find(|(other, _)| *other == stream) {
@@ -178,7 +184,8 @@ impl Output {
     }
 
     fn emit(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        let filtered = self.is_terminal(stream).then(|| harmless(bytes));
+        let filter = self.filters[stream as usize].as_ref();
+        let filtered = filter.map(|filter| filter.lock().pass(bytes));
         let sink: &mut dyn Write =
             if stream == Stream::Out { &mut io::stdout() } else { &mut io::stderr() };
         sink.write_all(filtered.as_ref().map_or(bytes, String::as_bytes))?;
@@ -209,23 +216,48 @@ impl Output {
 
     pub fn notice(self: &Arc<Self>, text: String) {
         let mut state = self.state.lock();
+        self.begin_line(&mut state);
         if self.inherited {
             self.enqueue(&mut state, Stream::Error, format!("wasmpi: {text}\n").as_bytes());
         }
         state.notices.push(text);
     }
 
+    /// wasmpi's own words start on a line of their own.
+    fn begin_line(self: &Arc<Self>, state: &mut State) {
+        if self.inherited && state.ends_mid_line {
+            self.enqueue(state, Stream::Error, b"\n");
+        }
+    }
+
     /// Lets out all that was written, and takes no more.
-    pub fn close(self: &Arc<Self>) {
-        self.close_locked(&mut self.state.lock());
+    pub fn close(self: &Arc<Self>, has_more_to_say: bool) {
+        let mut state = self.state.lock();
+        self.close_locked(&mut state);
+        if has_more_to_say {
+            self.begin_line(&mut state);
+        }
     }
 
     fn close_locked(self: &Arc<Self>, state: &mut State) {
         while let Some(&key) = state.unfinished.keys().next() {
             self.release(state, key, &[]);
         }
+        // A guest's colours must not outlast it, nor hide what wasmpi says next.
+        for stream in [Stream::Out, Stream::Error] {
+            if std::mem::take(&mut state.has_escapes[stream as usize]) {
+                let ends_mid_line = state.ends_mid_line;
+                self.enqueue(state, stream, b"\x1b[0m");
+                state.ends_mid_line = ends_mid_line;
+            }
+        }
         state.is_closed = true;
         self.changed.notify_all();
+    }
+
+    pub fn held_bytes(&self) -> u64 {
+        let state = self.state.lock();
+        (state.queued_bytes + state.unfinished_bytes) as u64
     }
 
     pub fn is_written(&self) -> bool {

@@ -15,12 +15,37 @@ pub fn plain(text: &str) -> String {
     shown
 }
 
-/// The text and colours in the bytes. The result is written afresh from what was understood, so
-/// a sequence cannot slip through in pieces.
-pub fn harmless(bytes: &[u8]) -> String {
-    let (mut parser, mut kept) = (Parser::<DefaultCharAccumulator>::new(), Kept(String::new()));
-    bytes.iter().for_each(|&byte| parser.advance(&mut kept, byte));
-    kept.0
+/// The same for a name that a guest chose, which must not pass for a line of ours.
+pub fn one_line(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 200;
+    plain(&text.chars().take(MAX_CHARACTERS).collect::<String>()).replace('\n', "\\n")
+}
+
+/// An escape sequence ends here or at a newline, so that an unfinished one hides little.
+const MAX_SEQUENCE_BYTES: usize = 1024;
+
+/// Keeps the text and colours of one stream. The result is written afresh from what was understood,
+/// so a sequence cannot slip through in pieces.
+#[derive(Default)]
+pub struct Filter {
+    parser: Parser<DefaultCharAccumulator>,
+    swallowed_bytes: usize,
+}
+
+impl Filter {
+    pub fn pass(&mut self, bytes: &[u8]) -> String {
+        let mut kept = Kept(String::new());
+        for &byte in bytes {
+            if byte == b'\n' || self.swallowed_bytes > MAX_SEQUENCE_BYTES {
+                (self.parser, self.swallowed_bytes) = Default::default();
+            }
+            let length = kept.0.len();
+            self.parser.advance(&mut kept, byte);
+            let is_swallowed = kept.0.len() == length;
+            self.swallowed_bytes = if is_swallowed { self.swallowed_bytes + 1 } else { 0 };
+        }
+        kept.0
+    }
 }
 
 struct Kept(String);
@@ -67,9 +92,13 @@ mod tests {
             ("a\x1b[2J\x1b[6n\x1b[>4;2m\x1bcb\x07\x08", "ab"),
             ("a\u{9b}2Jb", "a2Jb"),
             ("a\x1b[", "a"),
+            ("a\x1b]0;never ended\nb", "a\nb"),
         ];
         for (written, shown) in cases {
-            assert_eq!(harmless(written.as_bytes()), shown);
+            assert_eq!(Filter::default().pass(written.as_bytes()), shown);
+            let mut filter = Filter::default();
+            let in_pieces: String = written.bytes().map(|byte| filter.pass(&[byte])).collect();
+            assert_eq!(in_pieces, shown);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A rank's descriptors. They are made when it first uses one, since most ranks never do.
 
-use super::{Answer, MODULE, with_view};
-use crate::grant::Grant;
+use super::{MODULE, with_view};
+use crate::grant::{Grant, names};
 use crate::outcome::Cause;
 use crate::rank::Guest;
 use crate::shared::Event;
@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use std::path::PathBuf;
 use wasmtime::{Caller, Linker, Result};
 use wasmtime_wasi::p1::WasiP1Ctx;
-use wasmtime_wasi::p1::types::{Errno, Oflags, Rights};
+use wasmtime_wasi::p1::types::Errno;
 use wasmtime_wasi::{FsPerms, WasiCtxBuilder};
 
 const FIRST_FOLDER: u32 = 3;
@@ -30,7 +30,7 @@ pub struct Placeholder(Mutex<Option<tempfile::TempDir>>);
 impl Placeholder {
     fn path(&self) -> std::io::Result<PathBuf> {
         let mut folder = self.0.lock();
-        let made = folder.take().map_or_else(|| tempfile::tempdir(), Ok)?;
+        let made = folder.take().map_or_else(tempfile::tempdir, Ok)?;
         Ok(folder.insert(made).path().to_owned())
     }
 
@@ -55,10 +55,10 @@ macro_rules! delegate {
 }
 pub(super) use delegate;
 
-pub fn with_context(
+pub fn with_context<T>(
     caller: &mut Caller<'_, Guest>,
-    act: impl FnOnce(&mut WasiP1Ctx, &mut wiggle::GuestMemory<'_>) -> Result<i32>,
-) -> Result<i32> {
+    act: impl FnOnce(&mut WasiP1Ctx, &mut wiggle::GuestMemory<'_>) -> Result<T>,
+) -> Result<T> {
     use wasmtime_wasi::p1::wasi_snapshot_preview1::WasiSnapshotPreview1;
     caller.data().check_stop()?;
     let (memory, guest) = crate::rank::memory_of(caller)?.data_and_store_mut(caller);
@@ -67,32 +67,28 @@ pub fn with_context(
 }
 
 impl Guest {
-    /// The name of each folder that the rank starts with, in the order of their descriptors.
-    fn folder_names(&self) -> impl Iterator<Item = &str> {
-        let granted = self.shared.grants.iter().map(|grant| &grant.guest[..]);
-        granted
-            .clone()
-            .chain(granted.clone().all(|name| Grant::names(name).next().is_some()).then_some("/"))
+    /// The folders that the rank starts with, in the order of their descriptors. The placeholder
+    /// has no grant.
+    fn initial_folders(&self) -> impl Iterator<Item = (&str, Option<&Grant>)> {
+        let grants = self.shared.grants.folders.iter().map(|(grant, _)| grant);
+        let has_root = grants.clone().any(|grant| names(&grant.guest).next().is_none());
+        let granted = grants.map(|grant| (&grant.guest[..], Some(grant)));
+        granted.chain((!has_root).then_some(("/", None)))
+    }
+
+    pub(super) fn initial_folder(&self, fd: u32) -> Option<(&str, Option<&Grant>)> {
+        self.initial_folders().nth(fd.checked_sub(FIRST_FOLDER)? as usize)
     }
 
     fn open_folders(&self, builder: &mut WasiCtxBuilder) -> Result<()> {
-        for (index, name) in self.folder_names().enumerate() {
-            match self.shared.grants.get(index) {
-                Some(grant) => {
-                    let permissions =
-                        if grant.writable { FsPerms::ReadWrite } else { FsPerms::ReadOnly };
-                    builder.preopened_dir(
-                        path_of(grant, &self.shared.folders[index]),
-                        name,
-                        permissions,
-                    )?
-                }
-                None => builder.preopened_dir(
-                    self.shared.placeholder.path()?,
-                    name,
-                    FsPerms::ReadOnly,
-                )?,
+        for (index, (name, grant)) in self.initial_folders().enumerate() {
+            let path = match self.shared.grants.folders.get(index) {
+                Some((grant, folder)) => path_of(grant, folder),
+                None => self.shared.placeholder.path()?,
             };
+            let is_writable = grant.is_some_and(|grant| grant.writable);
+            let permissions = if is_writable { FsPerms::ReadWrite } else { FsPerms::ReadOnly };
+            builder.preopened_dir(path, name, permissions)?;
         }
         Ok(())
     }
@@ -101,7 +97,10 @@ impl Guest {
         let context = self.files.context.take().unwrap_or_else(|| {
             let mut builder = WasiCtxBuilder::new();
             // Otherwise each file operation goes to a thread pool and back.
-            if let Err(error) = self.open_folders(builder.allow_blocking_current_thread(true)) {
+            builder.allow_blocking_current_thread(true);
+            if self.count_open(self.initial_folders().count() as isize)
+                && let Err(error) = self.open_folders(&mut builder)
+            {
                 self.shared.tell(Event::Stop(Cause::Host {
                     message: format!(
                         "cannot open a granted folder for rank {}: {error:#}",
@@ -109,15 +108,14 @@ impl Guest {
                     ),
                 }));
             }
-            self.count_open(self.folder_names().count() as isize);
             Box::new(builder.build_p1())
         });
         self.files.context.insert(context)
     }
 
-    fn count_open(&mut self, change: isize) {
+    pub(super) fn count_open(&mut self, change: isize) -> bool {
         self.files.open += change;
-        self.shared.count_open_files(change);
+        self.shared.count_open_files(change)
     }
 
     pub fn close_files(&mut self) {
@@ -138,12 +136,6 @@ fn path_of(grant: &Grant, folder: &cap_std::fs::Dir) -> PathBuf {
 }
 
 /// C libraries list the folders at start-up, and that alone should not open them.
-fn initial_folder(guest: &Guest, fd: u32) -> Answer<&str> {
-    fd.checked_sub(FIRST_FOLDER)
-        .and_then(|index| guest.folder_names().nth(index as usize))
-        .ok_or(Errno::Badf)
-}
-
 fn fd_prestat_get(mut caller: Caller<'_, Guest>, fd: u32, address: u32) -> Result<i32> {
     if caller.data().files.context.is_some() {
         return with_context(&mut caller, |context, memory| {
@@ -156,10 +148,8 @@ fn fd_prestat_get(mut caller: Caller<'_, Guest>, fd: u32, address: u32) -> Resul
         });
     }
     with_view(&mut caller, |guest, view| {
-        view.write(
-            address,
-            [0, initial_folder(guest, fd)?.len() as u32].map(u32::to_le_bytes).as_flattened(),
-        )
+        let (name, _) = guest.initial_folder(fd).ok_or(Errno::Badf)?;
+        view.write(address, [0, name.len() as u32].map(u32::to_le_bytes).as_flattened())
     })
 }
 
@@ -169,45 +159,10 @@ fn fd_prestat_dir_name(
     address: u32,
     room: u32,
 ) -> Result<i32> {
-    with_view(&mut caller, |guest, view| match initial_folder(guest, fd)? {
-        name if name.len() <= room as usize => view.write(address, name.as_bytes()),
+    with_view(&mut caller, |guest, view| match guest.initial_folder(fd).ok_or(Errno::Badf)? {
+        (name, _) if name.len() <= room as usize => view.write(address, name.as_bytes()),
         _ => Err(Errno::Nametoolong),
     })
-}
-
-#[allow(clippy::too_many_arguments)]
-fn path_open(
-    mut caller: Caller<'_, Guest>,
-    fd: u32,
-    lookup: u32,
-    path: u32,
-    length: u32,
-    how: u32,
-    rights: u64,
-    inherited: u64,
-    flags: u32,
-    opened: u32,
-) -> Result<i32> {
-    let errno = delegate!(
-        &mut caller,
-        path_open(fd, lookup, path, length, how, rights, inherited, flags, opened)
-    )?;
-    with_view(&mut caller, |guest, view| {
-        let Ok(folder) = initial_folder(guest, fd).map(str::to_owned) else { return Ok(()) };
-        let is_placeholder = (fd - FIRST_FOLDER) as usize == guest.shared.grants.len();
-        if errno == Errno::Perm as i32 || is_placeholder && errno == Errno::Noent as i32 {
-            let path = format!(
-                "{folder}/{}",
-                String::from_utf8_lossy(view.bytes(path, length.min(1000).into())?)
-            );
-            let writes = how & u32::from((Oflags::CREAT | Oflags::TRUNC).bits()) != 0
-                || rights & Rights::FD_WRITE.bits() != 0;
-            guest.shared.note_refusal(&Grant::names(&path).collect::<Vec<_>>().join("/"), writes);
-        }
-        Ok(())
-    })?;
-    caller.data_mut().count_open((errno == 0).into());
-    Ok(errno)
 }
 
 /// Notes that a call has closed one file, and that these descriptors are not what they were.
@@ -227,7 +182,18 @@ pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
         "fd_prestat_dir_name",
         fd_prestat_dir_name,
     )?;
-    linker.func_wrap(MODULE, "path_open", path_open)?;
+    // Passed on unchanged, but not for a rank that outlives its job.
+    macro_rules! until_stopped {
+        ($function:ident($($argument:ident: $type:ty),*)) => {
+            linker.func_wrap(MODULE, stringify!($function), |mut caller: Caller<'_, Guest>, $($argument: $type),*| {
+                delegate!(&mut caller, $function($($argument),*))
+            })?
+        };
+    }
+    until_stopped!(fd_pread(fd: u32, vectors: u32, count: u32, offset: u64, read: u32));
+    until_stopped!(fd_pwrite(fd: u32, vectors: u32, count: u32, offset: u64, written: u32));
+    until_stopped!(fd_filestat_set_size(fd: u32, bytes: u64));
+    until_stopped!(fd_filestat_set_times(fd: u32, read: u64, written: u64, which: u32));
     linker.func_wrap(MODULE, "fd_close", |mut caller: Caller<'_, Guest>, fd: u32| {
         delegate!(&mut caller, fd_close(fd)).map(|errno| closed(caller.data_mut(), errno, &[fd]))
     })?;

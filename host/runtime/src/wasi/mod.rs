@@ -1,6 +1,7 @@
 //! WASI preview 1. `wasmtime-wasi` serves files and folders. What meets the scheduler is ours.
 
 mod files;
+mod paths;
 mod process;
 mod stdio;
 mod time;
@@ -68,6 +69,7 @@ pub fn link(linker: &mut Linker<Guest>, mode: Mode) -> Result<()> {
     use time::{clock_time_get, poll_oneoff, sched_yield};
     wasmtime_wasi::p1::add_to_linker_sync(linker, Guest::wasi)?;
     files::link(linker)?;
+    paths::link(linker)?;
     process::link(linker)?;
     stdio::link(linker)?;
     suspending!(linker, mode, fd_read(fd: u32, vectors: u32, count: u32, read: u32));

@@ -1,0 +1,185 @@
+//! Watches over a job and decides when it is over. Runs on the caller's thread.
+//!
+//! A job goes through three phases: it runs, its ranks stop, and its output drains.
+
+mod account;
+mod setup;
+mod threads;
+
+use crate::outcome::{Cause, Outcome};
+use crate::rank::{Crew, Ending, Fate};
+use crate::resident::Gauge;
+use crate::shared::{Event, Shared};
+use crate::{Error, Job, Runtime};
+use crossbeam_channel::Receiver;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+use threads::Threads;
+
+const TICK: Duration = Duration::from_millis(10);
+/// After a rank fails, the others get this long to fail alike or to print why.
+const LINGERING: Duration = Duration::from_millis(100);
+/// Each further failure renews that, up to this.
+const MAX_LINGERING: Duration = Duration::from_secs(1);
+/// How long to wait for a sign of life from threads that were told to stop.
+const UNINTERRUPTIBLE_GRACE: Duration = Duration::from_millis(100);
+const INTERRUPTIBLE_GRACE: Duration = Duration::from_secs(3);
+/// How long the reader gets to take the last output, once the job is out of time or was stopped.
+const READER_GRACE: Duration = Duration::from_millis(500);
+
+struct Supervisor {
+    shared: Arc<Shared>,
+    threads: Threads,
+    events: Receiver<Event>,
+    /// In the order in which the ranks ended.
+    endings: Vec<(u32, Ending)>,
+    /// The first reason to end the job, other than all ranks having ended.
+    cause: Option<Cause>,
+    is_stop_requested: bool,
+    deadline: Option<Instant>,
+    /// The first and the latest failure that other ranks may be left waiting for.
+    failures: Option<(Instant, Instant)>,
+    resident: Gauge,
+}
+
+pub fn run(mut job: Job) -> Result<Outcome, Error> {
+    let shared = Arc::new(setup::share(&mut job)?);
+    let crew = Arc::new(Crew::new(&job.parts, &shared)?);
+    let mut supervisor = Supervisor {
+        resident: Gauge::new(job.owns_process),
+        threads: Threads::start(crew.clone()),
+        events: job.events.1.clone(),
+        endings: Vec::new(),
+        cause: None,
+        is_stop_requested: false,
+        deadline: job.limits.time.and_then(|time| shared.started.checked_add(time)),
+        failures: None,
+        shared,
+    };
+    supervisor.watch();
+    supervisor.stop_ranks(job.parts.iter().map(|part| &part.program.runtime));
+    supervisor.drain_output();
+    let is_rank_left_behind = supervisor.threads.running > 0 && !supervisor.have_all_ended();
+    let outcome = account::outcome(&crew, supervisor.endings, supervisor.cause);
+    if job.owns_process {
+        std::mem::forget(crew);
+    } else if !is_rank_left_behind {
+        supervisor.threads.join();
+    }
+    Ok(outcome)
+}
+
+impl Supervisor {
+    /// Takes in the next event, if one comes in time.
+    fn listen(&mut self, until: Instant) {
+        match self.events.recv_deadline(until) {
+            Ok(Event::Stop(cause)) => {
+                self.is_stop_requested |= cause == Cause::Stopped;
+                self.cause.get_or_insert(cause);
+            }
+            Ok(Event::ThreadEnded) => self.threads.running -= 1,
+            Ok(Event::OutputWritten) | Err(_) => {}
+            Ok(Event::Ended(rank, ending)) => {
+                if ending.ends_job {
+                    let now = Instant::now();
+                    self.failures.get_or_insert((now, now)).1 = now;
+                }
+                self.endings.push((rank, *ending));
+            }
+        }
+    }
+
+    fn catch_up(&mut self) {
+        for _ in 0..self.events.len() {
+            self.listen(Instant::now());
+        }
+    }
+
+    fn have_all_ended(&self) -> bool {
+        self.endings.len() == self.shared.memories.ranks() as usize
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn watch(&mut self) {
+        let mut next_tick = Instant::now() + TICK;
+        while self.cause.is_none() && !self.have_all_ended() {
+            if Instant::now() < next_tick {
+                self.listen(next_tick);
+            } else {
+                self.inspect();
+                next_tick = Instant::now() + TICK;
+            }
+        }
+    }
+
+    fn inspect(&mut self) {
+        let is_deadlocked = self.shared.scheduler.is_deadlocked();
+        // A rank that has just failed may be what the others wait for.
+        self.catch_up();
+        if self.cause.is_none() && !self.have_all_ended() {
+            self.cause = self.verdict(is_deadlocked);
+            if self.cause.is_none() {
+                self.threads.relieve_stuck_stations();
+            }
+        }
+    }
+
+    fn verdict(&self, is_deadlocked: bool) -> Option<Cause> {
+        if let Some(message) = self.resident.excess(&self.shared) {
+            return Some(Cause::Limit { message });
+        }
+        match self.failures {
+            Some((first, latest)) => {
+                let has_lingered = latest.elapsed() > LINGERING || first.elapsed() > MAX_LINGERING;
+                (has_lingered || is_deadlocked || self.is_out_of_time()).then_some(Cause::Failed)
+            }
+            None if is_deadlocked => Some(Cause::Deadlock),
+            None => self.is_out_of_time().then_some(Cause::Timeout),
+        }
+    }
+
+    /// Waits for the threads to end. Those that take too long are left behind, without files or output.
+    fn stop_ranks<'a>(&mut self, runtimes: impl Iterator<Item = &'a Runtime> + Clone) {
+        self.shared.scheduler.stop();
+        self.shared.is_over.store(true, Relaxed);
+        let has_failed = |(_, ending): &(_, Ending)| matches!(ending.fate, Fate::Failed(_));
+        self.shared.output.close(self.cause.is_some() || self.endings.iter().any(has_failed));
+        let is_interruptible = runtimes.clone().all(|runtime| runtime.interruptible);
+        let grace = if is_interruptible { INTERRUPTIBLE_GRACE } else { UNINTERRUPTIBLE_GRACE };
+        let (mut last_sign, mut next_interrupt) = (Instant::now(), Instant::now());
+        while self.threads.running > 0 && !self.have_all_ended() && last_sign.elapsed() < grace {
+            // Again and again, since a rank that was just starting may have missed it.
+            if Instant::now() >= next_interrupt {
+                runtimes.clone().for_each(|runtime| runtime.engine.increment_epoch());
+                next_interrupt = Instant::now() + TICK;
+            }
+            let before = (self.threads.running, self.endings.len());
+            self.listen(next_interrupt);
+            if before != (self.threads.running, self.endings.len()) {
+                last_sign = Instant::now();
+            }
+        }
+        self.shared.placeholder.remove();
+    }
+
+    /// Waits for a slow reader, but not past the time limit or a request to stop.
+    fn drain_output(&mut self) {
+        let mut gives_up = None;
+        while !self.shared.output.is_written() {
+            if self.is_stop_requested || self.is_out_of_time() {
+                let at = *gives_up.get_or_insert(Instant::now() + READER_GRACE);
+                if Instant::now() >= at {
+                    self.cause.get_or_insert(Cause::Timeout);
+                    break;
+                }
+            }
+            self.listen(Instant::now() + TICK);
+        }
+        // The last write may have failed.
+        self.catch_up();
+    }
+}
