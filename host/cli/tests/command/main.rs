@@ -2,5 +2,14 @@
 //! They need the toolchain that `wasmpi setup` installs.
 
 mod coverage;
+mod endings;
+mod grants;
+mod launching;
+mod limits;
+mod loading;
 mod programs;
+mod report;
+mod streams;
 mod support;
+mod transfers;
+mod without_sdk;

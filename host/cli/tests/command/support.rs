@@ -53,6 +53,22 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// With the module of a program in `tests/sandbox`, under the name `p.wasm`.
+    pub fn with(source: &str) -> Self {
+        let folder = Self::new();
+        folder.copy(&built(&in_repository("tests/sandbox").join(source)), "p.wasm");
+        folder
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -70,8 +86,9 @@ impl Folder {
         Launch { command, outputs: outputs.map(tempfile::NamedTempFile::into_file) }
     }
 
+    #[track_caller]
     pub fn wasmpi(&self, words: &str) -> Ended {
-        self.command(words).start().wait()
+        self.command(words).run()
     }
 
     /// Puts a file into the folder.
@@ -87,13 +104,24 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// Sets more arguments, variables or streams.
+    pub fn with(mut self, set: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        set(&mut self.command);
+        self
+    }
+
+    #[track_caller]
+    pub fn run(self) -> Ended {
+        self.start().wait()
+    }
+
     pub fn start(mut self) -> Running {
         Running { child: self.command.spawn().unwrap(), outputs: self.outputs }
     }
 }
 
 pub struct Running {
-    child: Child,
+    pub child: Child,
     outputs: [File; 2],
 }
 
@@ -104,6 +132,19 @@ fn contents(mut file: &File) -> Vec<u8> {
 }
 
 impl Running {
+    #[track_caller]
+    pub fn await_output(&mut self, text: &str) {
+        if !eventually(|| String::from_utf8_lossy(&contents(&self.outputs[0])).contains(text)) {
+            self.child.kill().unwrap();
+            panic!("the command never printed {text:?}");
+        }
+    }
+
+    pub fn signal(&self, signal: i32) {
+        // SAFETY: the call takes no pointers, and the child has not been waited for.
+        assert_eq!(unsafe { libc::kill(self.child.id() as i32, signal) }, 0);
+    }
+
     #[track_caller]
     pub fn wait(mut self) -> Ended {
         // SAFETY: the structure is all integers.
@@ -132,4 +173,54 @@ pub struct Ended {
     pub stdout: String,
     pub stderr: String,
     pub peak_bytes: u64,
+}
+
+impl Ended {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    /// Checks for a piece of standard error.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says_nothing(self) -> Self {
+        assert_eq!(self.stderr, "");
+        self
+    }
+
+    /// Checks all of standard output.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert_eq!(self.stdout, text, "{}", self.stderr);
+        self
+    }
+
+    /// The same for lines that ranks print in any order.
+    #[track_caller]
+    pub fn prints_lines(self, sorted: &[&str]) -> Self {
+        let mut lines: Vec<_> = self.stdout.lines().collect();
+        lines.sort_unstable();
+        assert_eq!(lines, sorted, "{}", self.stderr);
+        self
+    }
+
+    /// How many things wasmpi told its user.
+    pub fn messages(&self) -> usize {
+        self.stderr.lines().filter(|line| line.starts_with("wasmpi: ")).count()
+    }
+}
+
+/// Options under which two ranks have a thread each, and under which they are fibers on one.
+pub const BOTH_MODES: [&str; 2] = ["--workers 2", "--workers 1"];
+
+/// A command module with these imports and other items, and this body of `_start`.
+pub fn module(items: &str, body: &str) -> String {
+    format!(r#"(module {items} (memory (export "memory") 1) (func (export "_start") {body}))"#)
 }
