@@ -134,7 +134,7 @@ fn prefix(
     inclusive: bool,
 ) -> Result<impl Operation + Clone + use<>> {
     comm.require_intra()?;
-    // The first rank of an exclusive scan gets nothing, but must refuse one buffer for both as the others do.
+    // In an exclusive scan the first rank gets nothing, but refuses aliased buffers like the rest.
     let receive = if inclusive || comm.rank > 0 {
         data.buffer(r)?
     } else {
