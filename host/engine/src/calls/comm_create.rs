@@ -37,6 +37,12 @@ impl Heritage {
 
     /// Fills a reserved handle.
     fn settle(self, r: &mut Rank, blueprint: Blueprint, handle: i32) -> Result {
+        // Each rank has its own idea of the topology, and the others may not have joined it.
+        ensure!(
+            self.topology.as_ref().is_none_or(|own| own.shape.fits(blueprint.group.size())),
+            ERR_TOPOLOGY,
+            "the ranks disagree about the topology to make"
+        );
         let comm =
             Comm { topology: self.topology, ..blueprint.build(r, self.session, self.errhandler)? };
         self.hints.map_or(Ok(()), |hints| set_hints(r, &comm, COMM_HINTS, &hints))?;

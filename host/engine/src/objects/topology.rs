@@ -62,6 +62,17 @@ impl Cartesian {
 }
 
 impl Shape {
+    /// Whether it describes a communicator of that size.
+    pub fn fits(&self, ranks: u32) -> bool {
+        match self {
+            Self::Cartesian(grid) => grid.sizes.iter().product::<u32>() == ranks,
+            Self::Graph { ends, .. } => ends.len() == ranks as usize,
+            Self::Distributed { sources, destinations, .. } => {
+                sources.iter().chain(destinations).all(|edge| edge.rank < ranks)
+            }
+        }
+    }
+
     pub fn graph_neighbors<'a>(ends: &[u32], edges: &'a [u32], rank: u32) -> &'a [u32] {
         let start = rank.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
         &edges[start as usize..ends[rank as usize] as usize]
