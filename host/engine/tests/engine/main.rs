@@ -2,6 +2,7 @@
 
 mod cancel;
 mod datatypes;
+mod disagreement;
 mod errors;
 mod flow_control;
 mod harness;

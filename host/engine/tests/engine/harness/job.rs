@@ -9,6 +9,8 @@ pub struct Job {
     pub machine: Rc<Machine>,
     pub placement: Placement,
     pub shards: Vec<RefCell<Shard>>,
+    /// Whether calls lend their memory, which opens the engine's quickest paths.
+    pub lends_memory: bool,
     /// Where each rank's latest call stands.
     steps: Vec<RefCell<Step>>,
 }
@@ -22,6 +24,7 @@ impl Job {
         Self {
             shards: (0..placement.shards()).map(shard).map(RefCell::new).collect(),
             steps: (0..placement.ranks()).map(|_| RefCell::new(Step::Return(0))).collect(),
+            lends_memory: true,
             placement,
             machine,
         }
@@ -53,11 +56,10 @@ impl Job {
         assert!(!self.is_waiting(rank), "rank {rank} is still in a call");
         let mut all = [0; MAX_ARGUMENTS];
         all[..arguments.len()].copy_from_slice(arguments);
-        // Some ranks lend their memory, so that both ways to reach it are tested.
         let memories = self.machine.memories.borrow();
         // SAFETY: any four bytes are a word, and both views are of cells on this one thread.
         let (before, words, _) = unsafe { memories[rank as usize].align_to::<Cell<u32>>() };
-        let lent = if rank.is_multiple_of(2) && before.is_empty() { words } else { &[] };
+        let lent = if self.lends_memory && before.is_empty() { words } else { &[] };
         self.note(rank, self.shard_of(rank).start_lending(rank, lent, function, &all));
     }
 

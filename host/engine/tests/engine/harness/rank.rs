@@ -22,10 +22,13 @@ pub fn near_and_far(tune: impl Fn(&mut Config), scenario: impl Fn(&Job, [Rank; 2
     }
 }
 
-pub fn on_pair(config: &Config, scenario: impl FnOnce(&Job, [Rank; 2])) {
-    let job = Job::initialized(config);
-    scenario(&job, [job.rank(0), job.rank(1)]);
-    job.assert_quiet();
+pub fn on_pair(config: &Config, scenario: impl Fn(&Job, [Rank; 2])) {
+    for lends_memory in [true, false] {
+        let mut job = Job::initialized(config);
+        job.lends_memory = lends_memory;
+        scenario(&job, [job.rank(0), job.rank(1)]);
+        job.assert_quiet();
+    }
 }
 
 impl Job {

@@ -242,7 +242,8 @@ impl<'a> Simulation<'a> {
 
 fn simulate(random: &mut Rng) {
     let ranks = random.u32(1..=5);
-    let job = Job::initialized(&random::config(random, ranks));
+    let mut job = Job::initialized(&random::config(random, ranks));
+    job.lends_memory = !one_in(random, 4);
     job.set_queue_capacity(pick(random, &[1, 2, 64]));
     job.ranks().for_each(Rank::attach_any_buffer);
     let comms = [vec![WORLD; ranks as usize], job.together_out("MPI_Comm_dup", |_| vec![WORLD])];

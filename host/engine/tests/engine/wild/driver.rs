@@ -52,7 +52,8 @@ impl<'a> Driver<'a> {
         let ranks = random.u32(1..=MAX_RANKS);
         let mut config = random::config(random, ranks);
         config.limits = LIMITS;
-        let job = Job::new(&config, MEMORY_BYTES);
+        let mut job = Job::new(&config, MEMORY_BYTES);
+        job.lends_memory = !one_in(random, 4);
         job.set_queue_capacity(pick(random, &[1, 3, 64]));
         let mut driver = Self {
             guests: (0..ranks).map(|rank| Guest::new(rank, ranks, job.machine.clone())).collect(),
@@ -155,9 +156,14 @@ impl<'a> Driver<'a> {
             self.call_on(random, function, |rank| match manner {
                 0 => (rank == odd_rank).then_some((record, wildness)),
                 1 if rank == odd_rank => Some((odd_record, wildness)),
+                4 if rank == odd_rank => None,
                 2 | 3 if rank != odd_rank => Some((record, 0)),
                 _ => Some((record, wildness)),
             });
+        }
+        if manner == 4 {
+            let other = plan::sibling(random, function);
+            self.call_on(random, other, |rank| (rank == odd_rank).then_some((odd_record, 0)));
         }
         match random.u32(..12) {
             0 => self.job.delay_frames(true),

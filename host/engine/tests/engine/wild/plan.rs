@@ -41,24 +41,35 @@ impl Interests {
     }
 
     pub fn function(&self, random: &mut Rng) -> usize {
-        let section = match random.u32(..8) {
-            0 => below(random, SECTIONS.len()),
-            1 => {
-                let busy = [
-                    "MPI_Wait",
-                    "MPI_Start",
-                    "MPI_Type_dup",
-                    "MPI_Type_dup",
-                    "MPI_Comm_dup",
-                    "MPI_Allreduce",
-                ];
-                let function = index_of(pick(random, &busy));
-                SECTIONS.iter().position(|section| section.contains(&function)).unwrap_or(0)
+        /// The calls that have short cuts of their own, or that most others build on.
+        const BUSY: [&str; 10] = [
+            "MPI_Allreduce",
+            "MPI_Barrier",
+            "MPI_Comm_dup",
+            "MPI_Irecv",
+            "MPI_Isend",
+            "MPI_Recv",
+            "MPI_Send",
+            "MPI_Start",
+            "MPI_Type_dup",
+            "MPI_Wait",
+        ];
+        let section = match random.u32(..16) {
+            0 | 1 => below(random, SECTIONS.len()),
+            2 => return index_of(pick(random, &BUSY)),
+            3 | 4 => {
+                let function = index_of(pick(random, &BUSY));
+                return sibling(random, function);
             }
             _ => pick(random, &self.0),
         };
         pick(random, &SECTIONS[section])
     }
+}
+
+/// Any function of the same section.
+pub fn sibling(random: &mut Rng, function: usize) -> usize {
+    pick(random, SECTIONS.iter().find(|section| section.contains(&function)).expect("a section"))
 }
 
 /// A function with which a callback can pull something away under the call that it is in.
