@@ -8,6 +8,9 @@
 use std::path::PathBuf;
 use wasmpi_abi::{Form, Function, Handle, Kind, Parameter, Passing, ValueType};
 
+/// The functions that have a short cut in `calls::express`.
+const EXPRESS: [&str; 6] = ["send", "isend", "recv", "irecv", "barrier", "allreduce"];
+
 fn main() -> std::io::Result<()> {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let constants = wasmpi_abi::constants().iter().map(|constant| {
@@ -21,7 +24,13 @@ fn main() -> std::io::Result<()> {
 }
 
 fn entry(function: &Function) -> String {
-    format!("entry!(|r, a| {{ let _ = (&r, a); {} }}),\n", glue(function))
+    let name = function.name["MPI_".len()..].to_lowercase();
+    let express = if EXPRESS.contains(&&name[..]) {
+        format!(", calls::express::{name}")
+    } else {
+        String::new()
+    };
+    format!("entry!(|r, a| {{ let _ = (&r, a); {} }}{express}),\n", glue(function))
 }
 
 fn glue(function: &Function) -> String {

@@ -88,6 +88,14 @@ const fn suspends<R: Reply>(_: fn(&mut Rank, &Arguments) -> Result<R>) -> bool {
 }
 
 macro_rules! entry {
+    (|$r:ident, $a:ident| $body:expr, $express:path) => {{
+        #[inline(never)]
+        fn general($r: &mut Rank, $a: &Arguments) -> Result<Flow> {
+            $body.map(Reply::flow)
+        }
+        let run = |r: &mut Rank, a: &Arguments| $express(r, a).map_or_else(|| general(r, a), Ok);
+        Entry { run, may_suspend: suspends(|$r, $a| $body) }
+    }};
     (|$r:ident, $a:ident| $body:expr) => {
         Entry { run: |$r, $a| $body.map(Reply::flow), may_suspend: suspends(|$r, $a| $body) }
     };

@@ -26,7 +26,9 @@ pub trait Operation: Sized + 'static {
 
 #[inline(always)]
 pub fn start(r: &mut Rank, operation: impl Operation, owner: Owner) -> Result<i32> {
-    let request = r.requests.insert_with(|| Request::new(owner, operation.handler()))?;
+    r.requests.make_room()?;
+    let (request, new) = r.requests.new_request(owner);
+    new.handler = operation.handler();
     operation.start(r, request).inspect_err(|_| r.abandon(request))?;
     Ok(request)
 }

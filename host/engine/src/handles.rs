@@ -39,7 +39,8 @@ impl Kind {
 /// Handles count upwards and index the slots by their low bits. A freed handle therefore stays
 /// invalid until 2²⁷ more were made, and a look-up is one comparison.
 pub struct Table<T> {
-    slots: Vec<Option<(i32, T)>>,
+    /// A free slot holds the complement of its index, which no handle that leads there can equal.
+    slots: Vec<(i32, Option<T>)>,
     live: usize,
     /// Below this many, one more neither passes the limit nor crowds the slots.
     roomy: usize,
@@ -64,17 +65,22 @@ impl<T> Table<T> {
 
     /// Adds an object that the guest asked for.
     pub fn insert(&mut self, value: T) -> Result<i32> {
-        self.insert_with(|| value)
+        self.make_room()?;
+        Ok(self.insert_own(value))
     }
 
-    /// Builds the object in its slot, which saves moving it there.
     #[inline(always)]
-    pub fn insert_with(&mut self, make: impl FnOnce() -> T) -> Result<i32> {
-        if self.live >= self.roomy {
+    pub fn has_room(&self) -> bool {
+        self.live < self.roomy
+    }
+
+    #[inline(always)]
+    pub fn make_room(&mut self) -> Result {
+        if !self.has_room() {
             self.check_room()?;
             self.grow_if_crowded();
         }
-        Ok(self.fill(make))
+        Ok(())
     }
 
     #[cold]
@@ -87,33 +93,34 @@ impl<T> Table<T> {
     }
 
     /// Adds an object of the engine's own, of which each of the guest's needs a bounded number.
-    #[inline]
     pub fn insert_own(&mut self, value: T) -> i32 {
-        if self.live >= self.roomy {
-            self.grow_if_crowded();
-        }
-        self.fill(|| value)
+        self.grow_if_crowded();
+        let (handle, place) = self.occupy();
+        *place = Some(value);
+        handle
     }
 
+    /// A new handle, with whatever [`Table::retire`] left in its slot. There must be room, and the
+    /// caller must see to it that the slot holds an object.
     #[inline(always)]
-    fn fill(&mut self, make: impl FnOnce() -> T) -> i32 {
-        loop {
+    pub fn occupy(&mut self) -> (i32, &mut Option<T>) {
+        self.live += 1;
+        let (handle, index) = loop {
             self.last = (self.last + 1) & SERIAL_MASK;
             let handle = (self.kind as i32) << SERIAL_BITS | self.last;
-            let index = self.index(handle);
-            if let slot @ None = &mut self.slots[index] {
-                slot.get_or_insert_with(|| (handle, make()));
-                self.live += 1;
-                return handle;
+            if self.slots[self.index(handle)].0 < 0 {
+                break (handle, self.index(handle));
             }
-        }
+        };
+        let slot = &mut self.slots[index];
+        slot.0 = handle;
+        (handle, &mut slot.1)
     }
 
     fn bytes(&self, slots: usize) -> u64 {
-        slots as u64 * (size_of::<Option<(i32, T)>>() as u64 + self.kind.held_bytes())
+        slots as u64 * (size_of::<(i32, Option<T>)>() as u64 + self.kind.held_bytes())
     }
 
-    #[cold]
     fn grow_if_crowded(&mut self) {
         if self.live < self.slots.len() / 4 * 3 {
             return;
@@ -121,54 +128,52 @@ impl<T> Table<T> {
         let length = (self.slots.len() * 2).max(4);
         self.roomy = self.limit.min(length / 4 * 3);
         self.charge = self.budget.record(self.bytes(length));
-        let old = std::mem::replace(&mut self.slots, (0..length).map(|_| None).collect());
-        for entry in old.into_iter().flatten() {
-            let index = self.index(entry.0);
-            self.slots[index] = Some(entry);
+        let old = std::mem::replace(
+            &mut self.slots,
+            (0..length as i32).map(|index| (!index, None)).collect(),
+        );
+        for slot in old.into_iter().filter(|slot| slot.0 >= 0) {
+            let index = self.index(slot.0);
+            self.slots[index] = slot;
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, handle: i32) -> usize {
         handle as usize & self.slots.len().wrapping_sub(1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, handle: i32) -> Option<&T> {
-        match self.slots.get(self.index(handle))? {
-            Some((stored, value)) if *stored == handle => Some(value),
-            _ => None,
-        }
+        self.slots.get(self.index(handle)).filter(|slot| slot.0 == handle)?.1.as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, handle: i32) -> Option<&mut T> {
         let index = self.index(handle);
-        match self.slots.get_mut(index)? {
-            Some((stored, value)) if *stored == handle => Some(value),
-            _ => None,
-        }
+        self.slots.get_mut(index).filter(|slot| slot.0 == handle)?.1.as_mut()
     }
 
     #[inline]
     pub fn remove(&mut self, handle: i32) -> Option<T> {
-        let index = self.index(handle);
-        let (_, value) = self.slots.get_mut(index)?.take_if(|entry| entry.0 == handle)?;
-        self.live -= 1;
-        Some(value)
+        self.retire(handle)?.take()
     }
 
-    /// Drops a live object where it lies, which saves moving it out.
+    /// Ends a handle and leaves its object in the slot, where using it again saves building one.
     #[inline(always)]
-    pub fn discard(&mut self, handle: i32) {
+    pub fn retire(&mut self, handle: i32) -> Option<&mut Option<T>> {
         let index = self.index(handle);
-        debug_assert!(self.get(handle).is_some());
-        self.slots[index] = None;
+        let slot = self.slots.get_mut(index).filter(|slot| slot.0 == handle)?;
+        slot.0 = !(index as i32);
         self.live -= 1;
+        Some(&mut slot.1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (i32, &T)> {
-        self.slots.iter().flatten().map(|(handle, value)| (*handle, value))
+        self.slots
+            .iter()
+            .filter(|slot| slot.0 >= 0)
+            .filter_map(|(handle, value)| Some((*handle, value.as_ref()?)))
     }
 }
 

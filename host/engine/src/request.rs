@@ -4,6 +4,7 @@ use crate::budget::Charge;
 use crate::buffer::Buffer;
 use crate::calls::partitioned::Partitions;
 use crate::error::{Error, Result};
+use crate::handles::Table;
 use crate::mpi;
 use crate::objects::Handler;
 use crate::protocol::{Bytes, Envelope, Key};
@@ -114,6 +115,25 @@ impl Request {
         }
     }
 
+    /// Gives what [`State::notify`] must do about it.
+    #[inline(always)]
+    pub fn finish_part(&mut self) -> (Waiter, bool) {
+        self.pending -= 1;
+        if self.pending > 0 {
+            return (Waiter::Nobody, false);
+        }
+        (std::mem::take(&mut self.waiter), self.hold.is_some() || self.owner == Owner::Freed)
+    }
+
+    /// Whether it holds nothing but its handler, so that it can serve again once it is complete.
+    #[inline(always)]
+    pub fn is_bare(&self) -> bool {
+        self.error.is_none()
+            && self.special.is_none()
+            && self.hold.is_none()
+            && matches!(self.landing, Landing::Nowhere)
+    }
+
     /// Keeps the first error.
     pub fn fail(&mut self, error: Error) {
         self.error.get_or_insert(error);
@@ -141,6 +161,22 @@ impl Request {
     #[cold]
     fn addressed(&self, error: &Error) -> Error {
         self.handler.iter().fold(error.clone(), Error::handled_by)
+    }
+}
+
+impl Table<Request> {
+    /// There must be room. The handler is left as the slot's last request had it.
+    #[inline(always)]
+    pub fn new_request(&mut self, owner: Owner) -> (i32, &mut Request) {
+        #[cold]
+        fn fill(slot: &mut Option<Request>) -> &mut Request {
+            slot.insert(Request::new(Owner::Engine, None))
+        }
+        let (handle, slot) = self.occupy();
+        let request = if let Some(bare) = slot { bare } else { fill(slot) };
+        (request.owner, request.waiter, request.undo) = (owner, Waiter::Nobody, Undo::Nothing);
+        request.status = Status::EMPTY;
+        (handle, request)
     }
 }
 
@@ -192,20 +228,18 @@ impl State {
 
     #[inline(always)]
     pub fn finish_part(&mut self, rank: u32, handle: i32) {
-        let request = self.request(rank, handle);
-        request.pending -= 1;
-        if request.pending > 0
-            || request.waiter == Waiter::Nobody
-                && request.hold.is_none()
-                && request.owner != Owner::Freed
-        {
-            return;
-        }
-        let waiter = std::mem::take(&mut request.waiter);
-        if request.hold.is_some() || request.owner == Owner::Freed {
+        let completion = self.request(rank, handle).finish_part();
+        self.notify(rank, handle, completion);
+    }
+
+    #[inline(always)]
+    pub fn notify(&mut self, rank: u32, handle: i32, (waiter, needs_release): (Waiter, bool)) {
+        if needs_release {
             self.release(rank, handle);
         }
-        self.wake(rank, waiter);
+        if waiter != Waiter::Nobody {
+            self.wake(rank, waiter);
+        }
     }
 
     #[inline(never)]
@@ -226,6 +260,23 @@ impl Rank<'_> {
     #[inline]
     pub fn request(&mut self, handle: i32) -> &mut Request {
         self.state.request(self.id, handle)
+    }
+
+    /// A request of a live communicator. There must be room for it.
+    #[inline(always)]
+    pub fn request_on(&mut self, comm: i32, owner: Owner, undo: Undo) -> i32 {
+        let wanted = self.comm(comm).map(|comm| Rc::as_ptr(&comm.handler));
+        let (handle, request) = self.requests.new_request(owner);
+        request.undo = undo;
+        if request.handler.as_ref().map(Rc::as_ptr) != wanted {
+            self.change_handler(handle, comm);
+        }
+        handle
+    }
+
+    #[cold]
+    fn change_handler(&mut self, request: i32, comm: i32) {
+        self.request(request).handler = self.comm(comm).map(|comm| comm.handler.clone());
     }
 
     /// A request that only the engine sees.

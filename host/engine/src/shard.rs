@@ -2,7 +2,7 @@
 
 use crate::calls;
 use crate::config::{Config, Limits};
-use crate::dispatch::{Arguments, ENTRIES, Flow};
+use crate::dispatch::{Arguments, ENTRIES, Finish, Flow};
 use crate::error::{Error, Failure, Result};
 use crate::host::{Host, Inbox};
 use crate::process::{Lifecycle, Traffic};
@@ -38,6 +38,13 @@ struct Call {
     code: Option<i32>,
     has_waited: bool,
     serving: Option<Box<Errand>>,
+}
+
+impl Call {
+    #[inline(always)]
+    fn new(function: usize, arguments: &Arguments, flow: Result<Flow>) -> Self {
+        Self { function, arguments: *arguments, flow, code: None, has_waited: false, serving: None }
+    }
 }
 
 /// The MPI state of a block of ranks.
@@ -77,8 +84,41 @@ impl Shard {
         match (ENTRIES[function].run)(&mut Rank { state: &mut state, id: rank, memory }, arguments)
         {
             Ok(Flow::Return(value)) if state.is_quiet() => Step::Return(value),
+            Ok(Flow::Finish(finish)) if state.is_quiet() => {
+                drop(state);
+                self.finish(rank, function, arguments, finish)
+            }
             flow => {
                 drop(state);
+                self.go_on(rank, function, arguments, flow)
+            }
+        }
+    }
+
+    /// Begins a wait for one request, with nothing else going on.
+    #[inline(never)]
+    fn finish(
+        &mut self,
+        rank: u32,
+        function: usize,
+        arguments: &Arguments,
+        finish: Finish,
+    ) -> Step {
+        let mut state = self.state.borrow_mut();
+        let calls = &mut self.calls[state.processes.position(rank)];
+        match calls::completion::try_finish(&mut state.rank(rank), finish) {
+            Some(Ok(())) => Step::Return(crate::mpi::SUCCESS.into()),
+            None if calls.is_empty() => {
+                state.processes[rank].waiting = true;
+                calls.extend(std::iter::once_with(|| {
+                    Call::new(function, arguments, Ok(Flow::Finish(finish)))
+                }));
+                Step::Wait
+            }
+            outcome => {
+                drop(state);
+                let flow = outcome
+                    .map_or(Ok(Flow::Finish(finish)), |outcome| outcome.map(|()| Flow::DONE));
                 self.go_on(rank, function, arguments, flow)
             }
         }
@@ -99,14 +139,7 @@ impl Shard {
                 Limits::CALLBACK_DEPTH
             )));
         }
-        calls.extend(std::iter::once_with(|| Call {
-            function,
-            arguments: *arguments,
-            flow,
-            code: None,
-            has_waited: false,
-            serving: None,
-        }));
+        calls.extend(std::iter::once_with(|| Call::new(function, arguments, flow)));
         self.resume(rank)
     }
 
@@ -125,7 +158,7 @@ impl Shard {
     }
 
     /// Goes on with a call after [`Step::Wait`].
-    #[inline]
+    #[inline(always)]
     pub fn resume(&mut self, rank: u32) -> Step {
         let mut state = self.state.borrow_mut();
         state.processes[rank].waiting = false;
@@ -138,7 +171,8 @@ impl Shard {
         {
             match calls::completion::try_finish(&mut state.rank(rank), finish) {
                 Some(Ok(())) => {
-                    calls.truncate(calls.len() - 1);
+                    // Nothing in it needs dropping.
+                    std::mem::forget(calls.pop());
                     return Step::Return(crate::mpi::SUCCESS.into());
                 }
                 Some(Err(error)) => *flow = Err(error),
@@ -245,7 +279,7 @@ impl Shard {
     }
 
     /// Handles the frames that have come, and moves everything that they let move.
-    #[inline]
+    #[inline(always)]
     pub fn progress(&mut self) {
         let mut state = self.state.borrow_mut();
         state.exchange_frames();

@@ -62,7 +62,7 @@ pub struct Errand {
 }
 
 impl State {
-    #[inline]
+    #[inline(always)]
     pub fn wake(&mut self, rank: u32, waiter: Waiter) {
         let process = &mut self.processes[rank];
         match waiter {

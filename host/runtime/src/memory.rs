@@ -5,11 +5,14 @@
 //! the host only moves and never acts on. A memory never moves or shrinks, and stays mapped until
 //! all workers have ended.
 
+use crate::copy::{copy, strided};
 use crate::resident::page_bytes;
-use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
 use wasmpi_engine::{Move, Source, Target};
+
+/// A memory this large is a computation's, which runs faster on huge pages.
+const HUGE_PAGES_FROM_BYTES: u64 = 12 << 20;
 
 #[derive(Default)]
 struct Published {
@@ -29,6 +32,13 @@ struct Region {
 }
 
 impl Region {
+    /// Panics unless the bytes lie inside.
+    #[inline(always)]
+    fn range(self, start: u32, length: usize) -> *mut u8 {
+        assert!(u64::from(start) + length as u64 <= self.bytes, "the engine checks its ranges");
+        self.base.wrapping_add(start as usize)
+    }
+
     /// Panics unless all `count` blocks lie inside.
     #[inline]
     fn blocks(self, start: u32, length: u64, count: u32, stride: i64) -> *mut u8 {
@@ -58,7 +68,20 @@ impl Memories {
     pub unsafe fn publish(&self, rank: u32, base: *mut u8, bytes: u64) {
         let memory = &self.0[rank as usize];
         memory.base.store(base, Relaxed);
-        memory.bytes.store(bytes, Release);
+        let before = memory.bytes.swap(bytes, Release);
+        // Each rank that asks takes one more mapping, and its memory then grows 2 MiB at a time.
+        #[cfg(target_os = "linux")]
+        if before < HUGE_PAGES_FROM_BYTES && bytes >= HUGE_PAGES_FROM_BYTES && self.0.len() <= 256 {
+            const C_STACK_BYTES: usize = 8 << 20;
+            // SAFETY: the advice changes no contents, and a memory's reservation is 4 GiB.
+            unsafe {
+                libc::madvise(
+                    base.add(C_STACK_BYTES).cast(),
+                    (4 << 30) - C_STACK_BYTES,
+                    libc::MADV_HUGEPAGE,
+                )
+            };
+        }
     }
 
     pub fn grant(&self, rank: u32, bytes: u64) {
@@ -82,14 +105,14 @@ impl Memories {
 
     #[inline]
     pub fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
-        let from = self.region(rank).blocks(address, into.len() as u64, 1, 0);
+        let from = self.region(rank).range(address, into.len());
         // SAFETY: both ranges are valid for that length.
         unsafe { copy(from, into.as_mut_ptr(), into.len()) }
     }
 
     #[inline]
     pub fn write(&self, rank: u32, address: u32, bytes: &[u8]) {
-        let to = self.region(rank).blocks(address, bytes.len() as u64, 1, 0);
+        let to = self.region(rank).range(address, bytes.len());
         // SAFETY: both ranges are valid for that length.
         unsafe { copy(bytes.as_ptr(), to, bytes.len()) }
     }
@@ -107,6 +130,12 @@ impl Memories {
             Target::Bytes(bytes) => Region { base: bytes.as_mut_ptr(), bytes: bytes.len() as u64 },
         };
         for step in moves.iter().filter(|step| step.count > 0) {
+            if step.count == 1 {
+                let length = step.length as usize;
+                // SAFETY: both ranges are checked, and only the target is written.
+                unsafe { copy(from.range(step.from, length), to.range(step.to, length), length) };
+                continue;
+            }
             let from = from.blocks(step.from, step.length.into(), step.count, step.from_stride);
             let to = to.blocks(step.to, step.length.into(), step.count, step.to_stride);
             // SAFETY: every block of both sides was just checked, and only the target is written.
@@ -138,37 +167,6 @@ impl Memories {
             }) as u64
         };
         self.0.iter().map(resident).sum()
-    }
-}
-
-/// # Safety
-///
-/// Both ranges must be valid. They may overlap.
-#[inline(always)]
-unsafe fn copy(from: *const u8, to: *mut u8, length: usize) {
-    // SAFETY: the caller vouches for the ranges. Known lengths save the call to `memmove`.
-    unsafe {
-        match length {
-            0 => {}
-            4 => ptr::copy(from, to, 4),
-            8 => ptr::copy(from, to, 8),
-            _ => ptr::copy(from, to, length),
-        }
-    }
-}
-
-/// # Safety
-///
-/// All blocks of the move must be valid.
-#[inline(always)]
-unsafe fn strided(mut from: *const u8, mut to: *mut u8, step: &Move, length: usize) {
-    for _ in 0..step.count {
-        // SAFETY: the caller vouches for the blocks.
-        unsafe { ptr::copy(from, to, length) };
-        (from, to) = (
-            from.wrapping_offset(step.from_stride as isize),
-            to.wrapping_offset(step.to_stride as isize),
-        );
     }
 }
 

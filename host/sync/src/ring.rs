@@ -191,7 +191,7 @@ impl<T> Consumer<T> {
             let value = slot.value.with_mut(|place| unsafe { place.read().assume_init() });
             self.position = after;
             if taken > 0 {
-                prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(2))).cast());
+                prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(3))).cast());
             }
             // SAFETY: the producer wrote these bytes, and leaves them alone until `consumed` passes.
             let goes_on = take(value, unsafe { &*bytes });

@@ -76,7 +76,7 @@ impl Data {
 
     #[inline(always)]
     pub fn buffer(self, r: &Rank) -> Result<Buffer> {
-        match self.plain_array(r) {
+        match r.plain_array(self.start.address(), self.count.value, self.datatype.value as i32) {
             Some(buffer) => Ok(buffer),
             None => {
                 // Taking it apart lets the compiler keep the usual case in registers.
@@ -85,18 +85,6 @@ impl Data {
                 Ok(Buffer { rank: r.id, address, bytes, layout })
             }
         }
-    }
-
-    /// Nearly always it is a plain array in the memory at hand, and the full check is a waste.
-    #[inline(always)]
-    fn plain_array(self, r: &Rank) -> Option<Buffer> {
-        let datatype =
-            r.datatype(self.datatype.value as i32).filter(|datatype| datatype.committed.get())?;
-        let bytes = u32::try_from(self.count.value).ok()?.checked_mul(datatype.dense_size?)?;
-        let address = self.start.address();
-        let fits = address > mpi::IN_PLACE as u32
-            && u64::from(address) + u64::from(bytes) <= r.lent_bytes();
-        fits.then_some(Buffer { rank: r.id, address, bytes, layout: None })
     }
 
     #[inline(never)]
@@ -168,6 +156,17 @@ impl Varied {
 }
 
 impl Rank<'_> {
+    /// Nearly every buffer is a plain array in the memory at hand, and needs no fuller check.
+    #[inline(always)]
+    pub fn plain_array(&self, address: u32, count: i64, datatype: i32) -> Option<Buffer> {
+        let size =
+            self.datatype(datatype).filter(|datatype| datatype.committed.get())?.dense_size?;
+        let bytes = u32::try_from(count).ok()?.checked_mul(size)?;
+        let fits = address > mpi::IN_PLACE as u32
+            && u64::from(address) + u64::from(bytes) <= self.lent_bytes();
+        if fits { Some(Buffer { rank: self.id, address, bytes, layout: None }) } else { None }
+    }
+
     /// A buffer's bytes in host memory, if the budget has room for them and for a copy.
     pub fn snapshot(&mut self, buffer: &Buffer) -> Result<Vec<u8>> {
         self.state.budget.charge(2 * u64::from(buffer.bytes))?;

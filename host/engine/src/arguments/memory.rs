@@ -52,7 +52,7 @@ impl Rank<'_> {
 
     /// The range must have been checked.
     #[inline(always)]
-    fn set_word(&mut self, address: u32, value: u32) {
+    pub fn set_word(&mut self, address: u32, value: u32) {
         match self.lent_word(address) {
             Some(word) => word.set(value.to_le()),
             None => self.write(address, &value.to_le_bytes()),

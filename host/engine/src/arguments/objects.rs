@@ -112,11 +112,7 @@ macro_rules! objects {
 }
 
 objects! {
-    Rc<Comm>: Comm, |r, handle| match handle {
-        mpi::COMM_WORLD => (r.lifecycle == Lifecycle::Initialized).then(|| r.world.clone()),
-        mpi::COMM_SELF => (r.lifecycle == Lifecycle::Initialized).then(|| r.rare.own.clone()),
-        _ => r.comms.get(handle)?.clone(),
-    };
+    Rc<Comm>: Comm, |r, handle| r.comm(handle).cloned();
     Rc<Datatype>: Datatype, |r, handle| r.datatype(handle).cloned();
     Group: Group, |r, handle| match handle {
         mpi::GROUP_EMPTY => Some(Group::default()),
@@ -137,6 +133,17 @@ objects! {
 }
 
 impl Rank<'_> {
+    #[inline(always)]
+    pub fn comm(&self, handle: i32) -> Option<&Rc<Comm>> {
+        let process = &**self;
+        let is_initialized = process.lifecycle == Lifecycle::Initialized;
+        match handle {
+            mpi::COMM_WORLD => is_initialized.then_some(&process.world),
+            mpi::COMM_SELF => is_initialized.then(|| &process.rare.own),
+            _ => process.comms.get(handle)?.as_ref(),
+        }
+    }
+
     #[inline(always)]
     pub fn datatype(&self, handle: i32) -> Option<&Rc<Datatype>> {
         match self.state.predefined.get(handle.wrapping_sub(mpi::DATATYPE_NULL) as usize) {

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::request::query_generalized;
 use crate::dispatch::Finish;
-use crate::request::{Owner, Undo};
+use crate::request::{Owner, Status, Undo};
 use crate::task::Waiter;
 use smallvec::SmallVec;
 
@@ -12,17 +12,34 @@ use smallvec::SmallVec;
 fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> Result {
     // It is gone if an array named it twice.
     let Some(request) = r.requests.get_mut(handle) else { return Ok(()) };
+    if !request.is_bare() {
+        return conclude_fully(r, Finish { request: handle, slot, status });
+    }
+    let found = request.status;
+    r.requests.retire(handle);
+    report(r, slot, status, found);
+    Ok(())
+}
+
+#[inline(never)]
+fn conclude_fully(r: &mut Rank, Finish { request: handle, mut slot, status }: Finish) -> Result {
+    let request = r.request(handle);
     let (found, outcome) = (request.status, request.outcome());
     if request.is_persistent() {
-        (request.active, request.error, request.undo) = (false, None, Undo::Nothing);
+        (request.active, request.error, request.undo, slot) = (false, None, Undo::Nothing, None);
     } else {
-        r.requests.discard(handle);
-        if let Some(slot) = slot {
-            slot.set(r, mpi::REQUEST_NULL);
-        }
+        r.requests.remove(handle);
+    }
+    report(r, slot, status, found);
+    outcome
+}
+
+#[inline(always)]
+fn report(r: &mut Rank, slot: Option<Out>, status: StatusOut, found: Status) {
+    if let Some(slot) = slot {
+        slot.set(r, mpi::REQUEST_NULL);
     }
     status.set(r, found);
-    outcome
 }
 
 /// `None` while the request is pending, in which case its completion wakes the rank.

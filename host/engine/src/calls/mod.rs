@@ -14,6 +14,7 @@ pub mod completion;
 pub mod datatype;
 pub mod environment;
 pub mod errors;
+pub mod express;
 mod factors;
 pub mod file;
 pub mod file_access;

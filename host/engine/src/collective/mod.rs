@@ -82,7 +82,7 @@ where
 impl<F> Collective<F> {
     #[inline(always)]
     fn new(comm: Rc<Comm>, topic: Topic, schedule: F) -> Self {
-        let serial = comm.collectives.replace(comm.collectives.get() + 1);
+        let serial = comm.next_collective();
         Self { comm, topic, serial, schedule, offer: None, charge: None }
     }
 

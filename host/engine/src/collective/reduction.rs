@@ -46,6 +46,32 @@ pub fn barrier(comm: Rc<Comm>, topic: Topic) -> impl Operation + Clone + use<> {
     reduction(comm, topic, vectors, async |team: Team, _| team.barrier().await)
 }
 
+impl Rank<'_> {
+    /// Whether a reduction of that length to all ranks is a meeting with partial results.
+    #[inline(always)]
+    pub fn can_meet_at_once(&self, comm: &Comm, bytes: u32) -> bool {
+        self.can_meet(comm)
+            && (bytes == 0 || bytes <= MAX_PARTIAL_BYTES && suits_partials(&comm.group, bytes))
+    }
+
+    /// Starts such a reduction as a part of the request. It is given as two handles.
+    #[inline(always)]
+    pub fn meet_at_once(
+        &mut self,
+        comm: &Comm,
+        topic: Topic,
+        (op, datatype): (i32, i32),
+        send: &Buffer,
+        receive: Buffer,
+        request: i32,
+    ) {
+        let key = MeetingKey::new(comm.context, comm.next_collective(), topic, true)
+            .reducing(send.bytes, op, datatype);
+        // A rank that waits is in one meeting, which needs no budget.
+        self.meet(comm, key, Contribution::Value(send), Share { receive, start: 0 }, request);
+    }
+}
+
 impl<F> Reduction<F> {
     pub fn holding(self, r: &Rank, bytes: u64) -> Result<Self> {
         Ok(Self { collective: self.collective.holding(r, bytes)?, ..self })
@@ -66,7 +92,7 @@ impl<F> Reduction<F> {
         {
             return None;
         }
-        let sends_partials = bytes == 0 || is_small && suits_partials(&comm.group, bytes);
+        let sends_partials = r.can_meet_at_once(comm, bytes);
         Some((
             MeetingKey::new(comm.context, *serial, *topic, sends_partials)
                 .reducing(bytes, op, datatype),
@@ -97,7 +123,8 @@ where
         let (comm, Vectors { send, receive, start, .. }) = (&self.collective.comm, self.vectors);
         let share = Share { receive, start: start.unwrap_or(0) };
         if sends_partials {
-            r.meet(comm, key, Contribution::Value(&send), share, request)
+            r.meet(comm, key, Contribution::Value(&send), share, request);
+            r.charge_meeting(comm, key, request)
         } else {
             r.meet_in_place(
                 comm,

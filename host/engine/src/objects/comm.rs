@@ -92,6 +92,12 @@ impl Comm {
         }
     }
 
+    /// Takes the next place in the order of collectives.
+    #[inline(always)]
+    pub fn next_collective(&self) -> u64 {
+        self.collectives.replace(self.collectives.get() + 1)
+    }
+
     pub fn handle(&self) -> i32 {
         self.handler.object.get()
     }

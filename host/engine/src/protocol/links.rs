@@ -5,7 +5,7 @@ use crate::buffer::Buffer;
 use crate::config::Config;
 use crate::error::Error;
 use crate::host::Payload;
-use crate::state::State;
+use crate::state::{Rank, State};
 use std::collections::VecDeque;
 
 /// What a waiting message costs its receiver beyond its bytes.
@@ -38,6 +38,15 @@ impl Links {
     }
 }
 
+impl Rank<'_> {
+    /// Whether [`State::send_eagerly`] is sure to succeed.
+    #[inline(always)]
+    pub fn can_send_eagerly(&self, bytes: u32) -> bool {
+        bytes <= self.state.config.tuning.eager_bytes
+            && bytes + MESSAGE_OVERHEAD_BYTES <= self.credit_bytes
+    }
+}
+
 impl State {
     /// Sends a frame to a rank's shard. If that is this one, the frame is handled at once.
     #[inline(never)]
@@ -51,13 +60,9 @@ impl State {
 
     #[inline(always)]
     pub fn post(&mut self, shard: u32, kind: Kind, payload: Payload<'_>) {
-        let may_overtake = self.links.has_backlog() && !self.flush(shard);
-        let posted = if may_overtake {
-            Err(Frame(kind))
-        } else {
-            self.host.post(shard, Frame(kind), payload)
-        };
-        if let Err(frame) = posted {
+        if self.links.has_backlog() && !self.flush(shard) {
+            self.keep_back(shard, Frame(kind), payload);
+        } else if let Err(frame) = self.host.post(shard, Frame(kind), payload) {
             self.keep_back(shard, frame, payload);
         }
     }
@@ -144,22 +149,19 @@ impl State {
     }
 
     /// Pays for an eager message, if the rank can.
-    #[inline]
+    #[inline(always)]
     pub fn spend_credit(&mut self, rank: u32, bytes: u32) -> bool {
         let cost = bytes + MESSAGE_OVERHEAD_BYTES;
-        let pay = |state: &mut Self| {
-            let credit = &mut state.processes[rank].credit_bytes;
-            credit.checked_sub(cost).map(|left| *credit = left).is_some()
-        };
-        pay(self) || {
+        if self.processes[rank].credit_bytes < cost {
             // A rank that only ever sends has had no other reason to look for returned credit.
             self.exchange_frames();
-            pay(self)
         }
+        let credit = &mut self.processes[rank].credit_bytes;
+        credit.checked_sub(cost).map(|left| *credit = left).is_some()
     }
 
     /// Pays a sender back for an eager message that is no longer held.
-    #[inline]
+    #[inline(always)]
     pub fn return_credit(&mut self, rank: u32, bytes: u32) {
         let owed = &mut self.links.owed_bytes[rank as usize];
         *owed += bytes + MESSAGE_OVERHEAD_BYTES;

@@ -6,7 +6,7 @@ use crate::buffer::Buffer;
 use crate::error::Error;
 use crate::mpi;
 use crate::objects::Lane;
-use crate::request::{Landing, Status, Undo};
+use crate::request::{Landing, Request, Status, Undo};
 use crate::state::State;
 use crate::task::Waiter;
 
@@ -55,6 +55,16 @@ pub fn truncated(from: u32, length: u32, room: u32) -> Error {
     Error::new(mpi::ERR_TRUNCATE, message)
 }
 
+impl Request {
+    #[inline(always)]
+    fn note_match(&mut self, envelope: &Envelope, bytes: u32) {
+        if matches!(self.undo, Undo::Posted(_)) {
+            self.undo = Undo::Nothing;
+        }
+        self.status = status(envelope, bytes);
+    }
+}
+
 impl State {
     /// Starts a receive as a part of the request.
     #[inline(always)]
@@ -62,7 +72,8 @@ impl State {
         let process = &mut self.processes[rank];
         let request = process.requests.get_mut(handle).expect("the request was just made");
         request.pending += 1;
-        request.landing = landing;
+        // No receive is under way, so there is nothing to drop, and knowing that saves a copy.
+        std::mem::forget(std::mem::replace(&mut request.landing, landing));
         match process.mailbox.unexpected.message_for(key) {
             Some(place) => self.deliver_unexpected(rank, place, handle),
             None => {
@@ -102,18 +113,23 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn arrive_eagerly(&mut self, envelope: &Envelope, bytes: &[u8]) {
         match self.take_posted(envelope) {
             Some(receive) => {
                 self.land(envelope, receive, Outgoing::Bytes(bytes));
                 self.return_credit(envelope.from, bytes.len() as u32);
             }
-            None => self.keep_unexpected(Message {
-                envelope: *envelope,
-                body: Body::Eager(Bytes::from_slice(bytes)),
-            }),
+            None => self.keep_eager(envelope, bytes),
         }
+    }
+
+    #[inline(never)]
+    fn keep_eager(&mut self, envelope: &Envelope, bytes: &[u8]) {
+        self.keep_unexpected(Message {
+            envelope: *envelope,
+            body: Body::Eager(Bytes::from_slice(bytes)),
+        });
     }
 
     pub(super) fn arrive(&mut self, message: Message) {
@@ -163,16 +179,34 @@ impl State {
         if length > room {
             request.fail(truncated(envelope.from, length, room));
         }
-        if matches!(request.undo, Undo::Posted(_)) {
-            request.undo = Undo::Nothing;
-        }
-        request.status = status(envelope, length.min(room));
+        request.note_match(envelope, length.min(room));
         (landing, length.min(room))
     }
 
     /// Copies a matched message to where its receive wants it, and finishes the receive.
     #[inline(always)]
     pub(super) fn land(&mut self, envelope: &Envelope, receive: i32, data: Outgoing<'_>) {
+        let (process, length) = (&mut self.processes[envelope.to], data.length());
+        let request =
+            process.requests.get_mut(receive).expect("a pending request stays in its table");
+        match &request.landing {
+            Landing::Guest(into @ Buffer { layout: None, .. }) if length <= into.bytes => {
+                match data {
+                    Outgoing::Bytes(bytes) => self.host.write(into.rank, into.address, bytes),
+                    Outgoing::Guest(from) => from.copy_to(&mut *self.host, into),
+                }
+            }
+            _ => return self.land_anywhere(envelope, receive, data),
+        }
+        std::mem::forget(std::mem::replace(&mut request.landing, Landing::Nowhere));
+        request.note_match(envelope, length);
+        process.traffic.count_received(length);
+        let completion = request.finish_part();
+        self.notify(envelope.to, receive, completion);
+    }
+
+    #[inline(never)]
+    fn land_anywhere(&mut self, envelope: &Envelope, receive: i32, data: Outgoing<'_>) {
         match (self.note_match(envelope, receive, data.length()), data) {
             ((Landing::Guest(into), _), Outgoing::Bytes(bytes)) => {
                 into.write(&mut *self.host, 0, bytes)
@@ -185,7 +219,6 @@ impl State {
         self.finish_part(envelope.to, receive);
     }
 
-    #[inline(never)]
     fn collect(&mut self, rank: u32, receive: i32, data: Outgoing<'_>, length: u32) {
         let bytes = data.first(&mut *self.host, length);
         self.request(rank, receive).landing = Landing::Collected(bytes);

@@ -37,7 +37,7 @@ impl Outgoing<'_> {
 
 impl Rank<'_> {
     /// The envelope of the rank's next send.
-    #[inline]
+    #[inline(always)]
     pub fn envelope(&mut self, to: u32, key: Key, bytes: u32) -> Envelope {
         let (from, process) = (self.id, &mut **self);
         process.sends += 1;

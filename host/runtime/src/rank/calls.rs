@@ -4,83 +4,114 @@ use super::suspend::switch;
 use super::{Guest, Halt, Mode, memory_of, services};
 use crate::outcome::Position;
 use crate::scheduler::Claimed;
-use wasmpi_engine::{MAX_ARGUMENTS, Step, describe_call};
+use std::cell::Cell;
+use wasmpi_engine::{MAX_ARGUMENTS, Service, Step, describe_call};
 use wasmtime::{Caller, Result};
 
 pub type Arguments = [i64; MAX_ARGUMENTS];
 
 #[cold]
-fn stopped(function: usize, arguments: &Arguments, is_waiting: bool) -> wasmtime::Error {
-    let call = describe_call(function, arguments);
-    Halt::Stopped(if is_waiting { Position::Waiting { call } } else { Position::Calling { call } })
-        .into()
+fn stopped_calling(function: usize, arguments: &Arguments) -> wasmtime::Error {
+    Halt::Stopped(Position::Calling { call: describe_call(function, arguments) }).into()
+}
+
+#[cold]
+fn stopped_waiting(guest: &Guest) -> wasmtime::Error {
+    let call = guest.station.claim().shard.current_call(guest.rank);
+    let waiting = |(function, arguments): (usize, Arguments)| Position::Waiting {
+        call: describe_call(function, &arguments),
+    };
+    Halt::Stopped(call.map_or(Position::Computing, waiting)).into()
+}
+
+/// The rank's memory as last published.
+#[derive(Default)]
+pub struct Lent {
+    pub address: usize,
+    pub bytes: usize,
 }
 
 impl Guest {
     /// Takes a step in the engine. A rank with its own thread also does its waiting here.
     /// [`Step::Wait`] comes back only to a fiber, or if the job stops.
-    #[inline]
+    #[inline(always)]
     fn step(&self, take: impl FnOnce(&mut Claimed<'_>) -> Step) -> Step {
-        let mut claimed = self.shared.scheduler.station_of(self.rank).claim();
-        let mut step = take(&mut claimed);
-        while matches!(step, Step::Wait) && self.mode == Mode::Threads {
-            let Some(again) = self.shared.block(self.rank, Some(claimed)) else { break };
-            claimed = again;
-            step = claimed.shard.resume(self.rank);
+        let mut claimed = self.station.claim();
+        let step = take(&mut claimed);
+        if matches!(step, Step::Wait) && self.mode == Mode::Threads {
+            return self.wait(claimed);
         }
         step
     }
-}
 
-#[inline]
-pub fn begin(
-    caller: &mut Caller<'_, Guest>,
-    function: usize,
-    arguments: &Arguments,
-) -> Result<Step> {
-    memory_of(caller)?;
-    let guest = caller.data();
-    if guest.shared.scheduler.is_stopping() {
-        return Err(stopped(function, arguments, false));
+    #[inline(never)]
+    fn wait<'a>(&'a self, mut claimed: Claimed<'a>) -> Step {
+        loop {
+            if !claimed.spin_until_woken() {
+                match self.shared.scheduler.next_rank(&self.station, Some(claimed)) {
+                    Some((_, again)) => claimed = again,
+                    None => return Step::Wait,
+                }
+            }
+            match claimed.shard.resume(self.rank) {
+                Step::Wait => {}
+                step => return step,
+            }
+        }
     }
-    Ok(guest.step(|claimed| claimed.shard.start(guest.rank, function, arguments)))
 }
 
-pub async fn follow(
-    caller: &mut Caller<'_, Guest>,
-    function: usize,
-    arguments: &Arguments,
-    mut step: Step,
-) -> Result<i64> {
-    let rank = caller.data().rank;
+#[inline(always)]
+fn begin(caller: &mut Caller<'_, Guest>, function: usize, arguments: &Arguments) -> Result<Step> {
+    if caller.data().is_memory_stale {
+        memory_of(caller)?;
+    }
+    let guest = caller.data();
+    let start = std::ptr::with_exposed_provenance::<Cell<u32>>(guest.lent.address);
+    // SAFETY: this is the caller's own memory, which is aligned to a page and cannot shrink. Cells
+    // allow for the engine reaching the same bytes through its host.
+    let memory = unsafe { std::slice::from_raw_parts(start, guest.lent.bytes / 4) };
+    match guest.step(
+        #[inline(always)]
+        |claimed| claimed.shard.start_lending(guest.rank, memory, function, arguments),
+    ) {
+        Step::Yield(_) if guest.shared.scheduler.is_stopping() => {
+            Err(stopped_calling(function, arguments))
+        }
+        step => Ok(step),
+    }
+}
+
+async fn follow(caller: &mut Caller<'_, Guest>, mut step: Step) -> Result<i64> {
     loop {
+        let guest = caller.data();
         step = match step {
             Step::Return(value) => return Ok(value),
             Step::Yield(value) => {
                 caller.data_mut().give_way().await;
-                return if caller.data().shared.scheduler.is_stopping() {
-                    Err(stopped(function, arguments, false))
-                } else {
-                    Ok(value)
-                };
+                return Ok(value);
             }
             Step::Wait => {
-                if caller.data().mode == Mode::Fibers {
+                if guest.mode == Mode::Fibers {
                     switch().await;
                 }
-                if caller.data().shared.scheduler.is_stopping() {
-                    return Err(stopped(function, arguments, true));
+                let guest = caller.data();
+                if guest.shared.scheduler.is_stopping() {
+                    return Err(stopped_waiting(guest));
                 }
-                caller.data().step(|claimed| claimed.shard.resume(rank))
+                guest.step(|claimed| claimed.shard.resume(guest.rank))
             }
-            Step::Ask(service) => {
-                let answer = Box::pin(services::serve(caller, *service)).await?;
-                memory_of(caller)?;
-                caller.data().step(|claimed| claimed.shard.answer(rank, answer))
-            }
+            Step::Ask(service) => Box::pin(serve(caller, service)).await?,
             Step::Fail(failure) => return Err(Halt::from(*failure).into()),
         };
     }
+}
+
+async fn serve(caller: &mut Caller<'_, Guest>, service: Box<Service>) -> Result<Step> {
+    let answer = services::serve(caller, *service).await?;
+    memory_of(caller)?;
+    let guest = caller.data();
+    Ok(guest.step(|claimed| claimed.shard.answer(guest.rank, answer)))
 }
 
 /// A whole call that cannot suspend a fiber, or any call of a rank with its own thread.
@@ -92,16 +123,38 @@ pub fn plain(
 ) -> Result<i64> {
     match begin(caller, function, arguments)? {
         Step::Return(value) => Ok(value),
-        step => super::run_now(follow(caller, function, arguments, step)),
+        step => follow_now(caller, step),
     }
 }
 
-#[inline]
-pub async fn suspending(
-    mut caller: Caller<'_, Guest>,
+#[inline(never)]
+fn follow_now(caller: &mut Caller<'_, Guest>, step: Step) -> Result<i64> {
+    super::run_now(follow(caller, step))
+}
+
+#[inline(never)]
+fn begin_apart(
+    caller: &mut Caller<'_, Guest>,
     function: usize,
-    arguments: Arguments,
-) -> Result<i64> {
-    let step = begin(&mut caller, function, &arguments)?;
-    follow(&mut caller, function, &arguments, step).await
+    arguments: &Arguments,
+) -> Result<Step> {
+    begin(caller, function, arguments)
+}
+
+/// Begins a fiber's call at once, so that the future, which wasmtime wants boxed, stays small.
+#[inline(always)]
+pub fn suspending<'a, T: Send + 'a>(
+    mut caller: Caller<'a, Guest>,
+    function: usize,
+    arguments: &Arguments,
+    convert: impl FnOnce(i64) -> T + Send + 'a,
+) -> Box<dyn Future<Output = Result<T>> + Send + 'a> {
+    let step = begin_apart(&mut caller, function, arguments);
+    Box::new(async move {
+        let step = match step? {
+            Step::Return(value) => return Ok(convert(value)),
+            step => step,
+        };
+        follow(&mut caller, step).await.map(convert)
+    })
 }

@@ -8,7 +8,7 @@ use crate::shared::{Event, Shared};
 use parking_lot::Mutex;
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
-use std::task::{Context, Waker};
+use std::task::{Context, Wake, Waker};
 use std::time::Instant;
 use wasmpi_sync::Role;
 use wasmtime::{InstancePre, Store, UpdateDeadline};
@@ -28,6 +28,17 @@ struct Slot {
     life: Role<Option<Pin<Box<dyn Future<Output = ()> + Send>>>>,
     part: Arc<Linked>,
     started: OnceLock<Instant>,
+    waker: Waker,
+}
+
+/// wasmtime suspends a fiber by itself while it collects exceptions, and asks to be polled again.
+struct Requeue(Arc<Shared>, u32);
+
+impl Wake for Requeue {
+    fn wake(self: Arc<Self>) {
+        let Self(shared, rank) = &*self;
+        shared.scheduler.station_of(*rank).claim().make_runnable(*rank);
+    }
 }
 
 struct Linked {
@@ -55,10 +66,12 @@ impl Crew {
                 arguments: part.arguments.clone().into(),
                 mode,
             });
-            ranks.extend((0..part.ranks).map(|_| Slot {
+            let first = ranks.len() as u32;
+            ranks.extend((first..first + part.ranks).map(|rank| Slot {
                 life: Role::new(None),
                 part: linked.clone(),
                 started: OnceLock::new(),
+                waker: Arc::new(Requeue(shared.clone(), rank)).into(),
             }));
         }
         Ok(Self { shared: shared.clone(), ranks: ranks.into(), graveyard: Graveyard::default() })
@@ -93,13 +106,14 @@ impl Crew {
         if has_more {
             self.shared.scheduler.offer_work(rank);
         }
-        life.take_if(|life| life.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready());
+        life.take_if(|life| life.as_mut().poll(&mut Context::from_waker(&slot.waker)).is_ready());
     }
 
     /// The life of a station's own worker.
     pub fn work(&self, station: usize) {
         let scheduler = &self.shared.scheduler;
         let home = &scheduler.stations()[station];
+        home.adopt();
         while let Some((rank, claimed)) = scheduler.next_rank(home, None) {
             self.run(rank, claimed);
         }

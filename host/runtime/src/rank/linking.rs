@@ -79,7 +79,7 @@ fn define(
         ($result:ty, $convert:expr; $($argument:ident)*) => {
             if suspends {
                 linker.func_wrap_async(IMPORT_MODULE, name, move |caller: Caller<'_, Guest>, ($($argument,)*)| {
-                    Box::new(async move { suspending(caller, function, padded([$($argument),*])).await.map::<$result, _>($convert) })
+                    suspending::<$result>(caller, function, &padded([$($argument),*]), $convert)
                 })
             } else {
                 linker.func_wrap(IMPORT_MODULE, name, move |mut caller: Caller<'_, Guest>, $($argument: i32),*| {
@@ -106,10 +106,8 @@ fn define(
         Some(12) => typed!(a b c d e f g h i j k l),
         _ if suspends => {
             linker.func_new_async(IMPORT_MODULE, name, given, move |caller, values, results| {
-                Box::new(async move {
-                    suspending(caller, function, widened(values))
-                        .await
-                        .map(|value| results[0] = Val::I32(value as i32))
+                suspending(caller, function, &widened(values), |value| {
+                    results[0] = Val::I32(value as i32)
                 })
             })
         }

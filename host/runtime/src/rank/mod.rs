@@ -13,6 +13,7 @@ pub use ending::{Ending, Fate, Halt};
 pub use linking::link;
 pub use suspend::run_now;
 
+use crate::scheduler::Station;
 use crate::shared::Shared;
 use std::sync::Arc;
 use wasmtime::{AsContextMut, Caller, Instance, Memory};
@@ -34,9 +35,11 @@ pub struct Guest {
     pub files: crate::wasi::Files,
     pub clock_reads: u32,
     mode: Mode,
+    station: Arc<Station>,
     memory: Option<Memory>,
     /// Whether the memory may have grown since its length was published.
     is_memory_stale: bool,
+    lent: calls::Lent,
     was_memory_refused: bool,
     instance: Option<Instance>,
     pages: services::Pages,
@@ -47,6 +50,8 @@ impl Guest {
     fn new(rank: u32, shared: Arc<Shared>, arguments: Arc<[String]>, mode: Mode) -> Self {
         let (files, pages) = Default::default();
         Self {
+            station: shared.scheduler.station_of(rank).clone(),
+            lent: calls::Lent::default(),
             rank,
             shared,
             arguments,
@@ -70,6 +75,7 @@ fn publish_memory(mut store: impl AsContextMut<Data = Guest>, memory: Memory) {
     let (base, bytes, guest) =
         (memory.data_ptr(&store), memory.data_size(&store), store.data_mut());
     (guest.memory, guest.is_memory_stale) = (Some(memory), false);
+    guest.lent = calls::Lent { address: base.expose_provenance(), bytes };
     // SAFETY: the engine's settings keep a memory in place, and `Crew` keeps every store until the
     // last worker has ended.
     unsafe { guest.shared.memories.publish(guest.rank, base, bytes as u64) };

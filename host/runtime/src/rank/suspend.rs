@@ -3,8 +3,6 @@
 
 use super::{Guest, Halt, Mode};
 use crate::outcome::Position;
-use crate::scheduler::Claimed;
-use crate::shared::Shared;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
@@ -31,20 +29,6 @@ pub async fn switch() {
     .await;
 }
 
-impl Shared {
-    /// Blocks a rank's own thread until the rank can run. `None` once the job stops.
-    #[inline]
-    pub(super) fn block<'a>(
-        &'a self,
-        rank: u32,
-        claimed: Option<Claimed<'a>>,
-    ) -> Option<Claimed<'a>> {
-        self.scheduler
-            .next_rank(self.scheduler.station_of(rank), claimed)
-            .map(|(_, claimed)| claimed)
-    }
-}
-
 impl Guest {
     pub fn check_stop(&self) -> wasmtime::Result<()> {
         if self.shared.scheduler.is_stopping() {
@@ -57,21 +41,21 @@ impl Guest {
     /// Waits until something makes the rank runnable. That must already be arranged.
     pub async fn suspend(&mut self) -> wasmtime::Result<()> {
         match self.mode {
-            Mode::Threads => drop(self.shared.block(self.rank, None)),
+            Mode::Threads => drop(self.shared.scheduler.next_rank(&self.station, None)),
             Mode::Fibers => switch().await,
         }
         self.check_stop()
     }
 
     pub async fn sleep(&mut self, until: Instant) -> wasmtime::Result<()> {
-        self.shared.scheduler.station_of(self.rank).claim().sleep(self.rank, until);
+        self.station.claim().sleep(self.rank, until);
         self.suspend().await
     }
 
     /// Lets everything else that can move do so.
     pub async fn give_way(&mut self) {
         let (scheduler, rank) = (&self.shared.scheduler, self.rank);
-        let home = scheduler.station_of(rank);
+        let home = &self.station;
         self.polls = self.polls.wrapping_add(1);
         if self.polls.is_multiple_of(POLLS_PER_HELP) {
             scheduler.help_others(home);

@@ -20,16 +20,14 @@ impl Scheduler {
     ) -> Option<(u32, Claimed<'a>)> {
         let mut idle = None;
         while !self.is_stopping() {
-            let mut local = claimed.take().unwrap_or_else(|| {
-                let mut local = home.claim();
-                local.progress();
-                local
-            });
+            let mut local = claimed.take().unwrap_or_else(|| home.claim());
+            local.progress();
             if let Some(rank) = local.next_runnable() {
                 return Some((rank, local));
             }
             let alarm = local.next_alarm();
             drop(local);
+            self.mesh.let_stream_gather(home.index);
             while !(0..SPINS).any(|_| home.has_frames() || home.has_runnable()) {
                 let idle = idle.get_or_insert_with(Idle::new);
                 if let Some(taken) = self.pass_time(home, idle, alarm) {
@@ -93,12 +91,14 @@ impl Scheduler {
     /// Starts after `home`, so that idle workers do not all go for the same one.
     fn others(&self, home: &Station) -> impl Iterator<Item = &Station> {
         let (before, from_home) = self.stations.split_at(home.index as usize);
-        from_home[1..].iter().chain(before)
+        from_home[1..].iter().chain(before).map(|station| &**station)
     }
 
     /// Moves the messages of stations whose ranks compute, for a rank that polls and so is never idle.
     pub fn help_others(&self, home: &Station) {
-        let busy = self.others(home).filter(|station| station.has_frames_to_move());
+        // Frames that outlast a short spin have no worker waiting for them.
+        let busy =
+            self.others(home).filter(|station| (0..SPINS).all(|_| station.has_frames_to_move()));
         busy.filter_map(Station::try_claim).for_each(|mut claimed| claimed.progress());
     }
 }

@@ -2,9 +2,14 @@
 
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 use wasmpi_engine::{Frame, Inbox, Tuning};
-use wasmpi_sync::{Consumer, Doorbell, Producer, Watcher, ring};
+use wasmpi_sync::{Consumer, Doorbell, Producer, Upcoming, Watcher, ring};
 
 /// Made by its first frame, since most pairs among many workers never exchange one.
 struct Link {
@@ -17,15 +22,36 @@ pub struct Mesh {
     /// By receiver, then by sender.
     links: Box<[Box<[OnceLock<Link>]>]>,
     bells: Box<[CachePadded<Doorbell>]>,
+    /// For each station, whether its latest frame was part of a stream.
+    streams: Box<[CachePadded<AtomicBool>]>,
+}
+
+/// After this many frames without an answer, a sender is streaming.
+const BURST: i32 = 4;
+
+/// How far ahead a streaming sender takes back the cache lines that it will write. The receiver
+/// takes the nearest ones again whenever it catches up.
+const SLOTS_AHEAD: [u32; 6] = [0, 1, 2, 3, 4, 12];
+const GATHERING: Duration = Duration::from_nanos(1000);
+
+/// What a station's two ends know about the way to one peer.
+#[derive(Default)]
+#[repr(align(64))]
+struct Conversation {
+    next_slot: Cell<Upcoming>,
+    /// Frames in a row in one direction: positive if sent, negative if received.
+    run: Cell<i32>,
 }
 
 pub struct Outgoing {
+    conversations: Rc<[Conversation]>,
     mesh: Arc<Mesh>,
     station: u32,
     producers: Box<[CachePadded<Option<Producer<Frame>>>]>,
 }
 
 pub struct Incoming {
+    conversations: Rc<[Conversation]>,
     mesh: Arc<Mesh>,
     station: u32,
     consumers: Box<[CachePadded<Option<Consumer<Frame>>>]>,
@@ -35,11 +61,17 @@ impl Mesh {
     pub fn new(stations: u32) -> Self {
         let links =
             (0..stations).map(|_| (0..stations).map(|_| OnceLock::new()).collect()).collect();
-        Self { links, bells: (0..stations).map(|_| CachePadded::default()).collect() }
+        Self {
+            links,
+            streams: (0..stations).map(|_| CachePadded::default()).collect(),
+            bells: (0..stations).map(|_| CachePadded::default()).collect(),
+        }
     }
 
     pub fn ends(self: &Arc<Self>, station: u32) -> (Outgoing, Incoming) {
+        let conversations: Rc<[_]> = self.bells.iter().map(|_| Conversation::default()).collect();
         let outgoing = Outgoing {
+            conversations: conversations.clone(),
             mesh: self.clone(),
             station,
             producers: self.bells.iter().map(|_| None.into()).collect(),
@@ -47,6 +79,7 @@ impl Mesh {
         (
             outgoing,
             Incoming {
+                conversations,
                 mesh: self.clone(),
                 station,
                 consumers: self.bells.iter().map(|_| None.into()).collect(),
@@ -65,6 +98,17 @@ impl Mesh {
             .iter()
             .filter_map(OnceLock::get)
             .any(|link| link.watcher.has_values())
+    }
+
+    /// For a station that has caught up with a stream. Polling the slot that the sender is about to
+    /// write would cost it a round trip for every frame, so this lets it get ahead first.
+    #[inline]
+    pub fn let_stream_gather(&self, station: u32) {
+        if self.streams[station as usize].load(Relaxed) {
+            self.streams[station as usize].store(false, Relaxed);
+            let start = Instant::now();
+            while start.elapsed() < GATHERING {}
+        }
     }
 
     #[cold]
@@ -90,21 +134,36 @@ impl Outgoing {
             self.producers[to as usize].get_or_insert_with(|| self.mesh.connect(self.station, to));
         let posted = producer.push(frame, length, fill);
         self.mesh.bell(to).ring();
+        let conversation = &self.conversations[to as usize];
+        conversation.next_slot.set(producer.upcoming(0));
+        if conversation.run.replace(conversation.run.get().clamp(0, BURST) + 1) >= BURST {
+            SLOTS_AHEAD.into_iter().for_each(|skipped| producer.upcoming(skipped).prefetch());
+        }
         posted
     }
 }
 
 impl Inbox for Incoming {
-    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8])) {
-        for (consumer, link) in
-            self.consumers.iter_mut().zip(&self.mesh.links[self.station as usize])
-        {
+    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]) -> bool) {
+        for (sender, consumer) in self.consumers.iter_mut().enumerate() {
             if consumer.is_none() {
-                **consumer = link.get().and_then(|link| link.consumer.lock().take());
+                let Some(link) = self.mesh.links[self.station as usize][sender].get() else {
+                    continue;
+                };
+                **consumer = link.consumer.lock().take();
             }
-            if let Some(consumer) = &mut **consumer {
-                consumer.drain(&mut *deliver);
-            }
+            let (Some(consumer), conversation) = (&mut **consumer, &self.conversations[sender])
+            else {
+                continue;
+            };
+            consumer.drain(|frame, payload| {
+                // A reply is likely, and its cache line can travel while this frame is handled.
+                match conversation.run.replace(conversation.run.get().clamp(-BURST, 0) - 1) {
+                    1.. => conversation.next_slot.get().prefetch(),
+                    run => self.mesh.streams[self.station as usize].store(run <= -BURST, Relaxed),
+                }
+                deliver(frame, payload)
+            });
         }
     }
 }

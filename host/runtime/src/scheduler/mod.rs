@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use wasmpi_engine::{Config, Placement, Shard};
 
 pub struct Scheduler {
-    stations: Box<[Station]>,
+    stations: Box<[Arc<Station>]>,
     placement: Placement,
     mesh: Arc<Mesh>,
     stopping: AtomicBool,
@@ -40,19 +40,19 @@ impl Scheduler {
                 Box::new(host::NativeHost::new(core.clone(), outbox)),
                 Box::new(inbox),
             );
-            Station::new(index, shard, placement.ranks_of(index), mesh.clone())
+            Arc::new(Station::new(index, shard, placement.ranks_of(index), mesh.clone()))
         };
         let stations: Box<[_]> = (0..placement.shards()).map(station).collect();
         let engine_bytes = stations.iter().map(|_| AtomicU64::new(0)).collect();
         Self { stations, placement, mesh, stopping: AtomicBool::new(false), engine_bytes }
     }
 
-    pub fn stations(&self) -> &[Station] {
+    pub fn stations(&self) -> &[Arc<Station>] {
         &self.stations
     }
 
     #[inline]
-    pub fn station_of(&self, rank: u32) -> &Station {
+    pub fn station_of(&self, rank: u32) -> &Arc<Station> {
         &self.stations[self.placement.shard_of(rank) as usize]
     }
 
@@ -73,7 +73,7 @@ impl Scheduler {
 
     /// Gives whether a worker was asleep.
     pub fn wake_a_worker(&self) -> bool {
-        self.stations.iter().any(Station::ring)
+        self.stations.iter().any(|station| station.ring())
     }
 
     /// Wakes the next station's worker, if it sleeps while this rank's station has ranks waiting.
@@ -91,17 +91,18 @@ impl Scheduler {
         if !self.stations.iter().all(|station| self.mesh.bell(station.index).is_asleep()) {
             return false;
         }
-        let Some(claims) = self.stations.iter().map(Station::try_claim).collect::<Option<Vec<_>>>()
+        let Some(claims) =
+            self.stations.iter().map(|station| station.try_claim()).collect::<Option<Vec<_>>>()
         else {
             return false;
         };
-        !self.stations.iter().any(Station::has_work)
+        !self.stations.iter().any(|station| station.has_work())
             && claims.iter().all(|claim| claim.all_wait_in_mpi())
             && claims.iter().any(|claim| claim.has_live_ranks())
     }
 
     pub fn engine_bytes(&self) -> u64 {
-        let look = |(station, known): (&Station, &AtomicU64)| {
+        let look = |(station, known): (&Arc<Station>, &AtomicU64)| {
             station.try_claim().inspect(|claim| known.store(claim.shard.host_bytes(), Relaxed));
             known.load(Relaxed)
         };

@@ -7,10 +7,16 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::time::Instant;
 use wasmpi_engine::Shard;
 use wasmpi_sync::{Claim, Role};
+
+const RUNNABLE: u8 = 1;
+const BACKLOG: u8 = 2;
+const SLEEPERS: u8 = 4;
+/// Ending a bias costs about as much as this many claims save.
+const CLAIMS_PER_BIAS: u32 = 2000;
 
 pub struct Station {
     pub index: u32,
@@ -23,9 +29,7 @@ pub struct Station {
 /// What others can learn without claiming the station. They look seldom, so it stays in its cache.
 #[derive(Default)]
 struct Signs {
-    has_runnable: AtomicBool,
-    has_backlog: AtomicBool,
-    has_sleepers: AtomicBool,
+    flags: AtomicU8,
     /// How often a rank was picked to run.
     turns: AtomicU64,
 }
@@ -38,7 +42,7 @@ pub struct Local {
     has_ended: Vec<bool>,
 }
 
-// SAFETY: a shard's `Rc`s are all inside it, and its host and inbox are `Send`. So the whole can
+// SAFETY: a shard's `Rc`s are all inside it, those of its host and inbox too. So the whole can
 // move between threads, as long as one has it at a time, which the role sees to.
 unsafe impl Send for Local {}
 
@@ -52,11 +56,22 @@ impl Station {
         let (runnable, has_ended) = (ranks.clone().collect(), vec![false; ranks.len()]);
         let local =
             Local { shard, runnable, sleepers: BinaryHeap::new(), first: ranks.start, has_ended };
-        let signs = Signs { has_runnable: true.into(), ..Signs::default() };
-        Self { index, ranks, mesh, role: Role::new(local).into(), signs: signs.into() }
+        let signs = Signs { flags: RUNNABLE.into(), ..Signs::default() };
+        Self {
+            index,
+            ranks,
+            mesh,
+            role: Role::biased_after(CLAIMS_PER_BIAS, local).into(),
+            signs: signs.into(),
+        }
     }
 
-    #[inline]
+    /// Makes the calling thread the station's own worker, for which claims are cheapest.
+    pub fn adopt(&self) {
+        self.role.adopt();
+    }
+
+    #[inline(always)]
     pub fn claim(&self) -> Claimed<'_> {
         Claimed { station: self, local: self.role.claim() }
     }
@@ -67,11 +82,11 @@ impl Station {
 
     #[inline]
     pub fn has_runnable(&self) -> bool {
-        self.signs.has_runnable.load(Relaxed)
+        self.signs.flags.load(Relaxed) & RUNNABLE != 0
     }
 
     pub fn has_sleepers(&self) -> bool {
-        self.signs.has_sleepers.load(Relaxed)
+        self.signs.flags.load(Relaxed) & SLEEPERS != 0
     }
 
     #[inline]
@@ -81,7 +96,7 @@ impl Station {
 
     #[inline]
     pub fn has_frames_to_move(&self) -> bool {
-        self.has_frames() || self.signs.has_backlog.load(Relaxed)
+        self.has_frames() || self.signs.flags.load(Relaxed) & BACKLOG != 0
     }
 
     #[inline]
@@ -101,12 +116,32 @@ impl Station {
 }
 
 impl Claimed<'_> {
+    /// The start of a lone rank's wait. Keeping the claim saves time on the way to its reply.
+    #[inline(always)]
+    pub fn spin_until_woken(&mut self) -> bool {
+        const LOOKS: u32 = 200;
+        for _ in 0..LOOKS {
+            self.shard.progress();
+            if self.shard.next_woken().is_some() {
+                self.count_turn();
+                return true;
+            }
+            self.station.mesh.let_stream_gather(self.station.index);
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn count_turn(&self) {
+        let turns = &self.station.signs.turns;
+        turns.store(turns.load(Relaxed) + 1, Relaxed);
+    }
+
     /// Takes the rank that has been able to run for longest.
     #[inline]
     pub fn next_runnable(&mut self) -> Option<u32> {
         let rank = self.runnable.pop_front().or_else(|| self.shard.next_woken())?;
-        let turns = &self.station.signs.turns;
-        turns.store(turns.load(Relaxed) + 1, Relaxed);
+        self.count_turn();
         Some(rank)
     }
 
@@ -135,7 +170,7 @@ impl Local {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_runnable(&self) -> bool {
         !self.runnable.is_empty() || self.shard.has_woken()
     }
@@ -161,7 +196,7 @@ impl Local {
         self.sleepers.is_empty()
             && (self.first..)
                 .zip(&self.has_ended)
-                .all(|(rank, &has_ended)| has_ended || self.shard.waiting_call(rank).is_some())
+                .all(|(rank, &has_ended)| has_ended || self.shard.is_waiting(rank))
     }
 }
 
@@ -182,18 +217,16 @@ impl DerefMut for Claimed<'_> {
 }
 
 impl Drop for Claimed<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        let signs = &*self.station.signs;
-        let now = [self.has_runnable(), self.shard.has_backlog(), !self.sleepers.is_empty()];
-        for (sign, now) in
-            [&signs.has_runnable, &signs.has_backlog, &signs.has_sleepers].into_iter().zip(now)
-        {
-            if sign.load(Relaxed) != now {
-                sign.store(now, Relaxed);
-                if now {
-                    self.station.ring();
-                }
+        let flags = (u8::from(self.has_runnable()) * RUNNABLE)
+            | (u8::from(self.shard.has_backlog()) * BACKLOG)
+            | (u8::from(!self.sleepers.is_empty()) * SLEEPERS);
+        let before = self.station.signs.flags.load(Relaxed);
+        if flags != before {
+            self.station.signs.flags.store(flags, Relaxed);
+            if flags & !before != 0 {
+                self.station.ring();
             }
         }
     }

@@ -42,7 +42,8 @@ impl Rank<'_> {
         share: Share,
         request: i32,
     ) -> Result {
-        self.meet(comm, key, Contribution::Offer(offer), share, request)
+        self.meet(comm, key, Contribution::Offer(offer), share, request);
+        self.charge_meeting(comm, key, request)
     }
 }
 

@@ -139,7 +139,7 @@ impl Rank<'_> {
         brought: Contribution<'_>,
         share: Share,
         request: i32,
-    ) -> Result {
+    ) {
         let own = self.request(request);
         own.pending += 1;
         let (key, state) = (key.in_round(own.starts), &mut *self.state);
@@ -159,7 +159,14 @@ impl Rank<'_> {
             traffic.count_sent(key.bytes());
             traffic.count_received(share.receive.bytes);
         }
-        meeting.members[place] = Member { rank: comm.rank, owner: (self.id, request), share };
+        let member = &mut meeting.members[place];
+        (member.rank, member.owner, member.share.start) =
+            (comm.rank, (self.id, request), share.start);
+        // Field by field, as copying the whole would stall on the stores that have just built it.
+        let Buffer { rank, address, bytes, layout } = share.receive;
+        let receive = &mut member.share.receive;
+        (receive.rank, receive.address, receive.bytes, receive.layout) =
+            (rank, address, bytes, layout);
         match brought {
             Contribution::Value(buffer) if buffer.bytes == 0 => {}
             Contribution::Value(buffer) => {
@@ -180,14 +187,15 @@ impl Rank<'_> {
         } else if meeting.missing == 0 {
             state.send_offers(key, meeting, site);
         }
-        let is_one_of_many = taken.1.is_none();
         state.advance(key, taken);
-        if is_one_of_many { self.charge_meeting(key, members, request) } else { Ok(()) }
     }
 
     /// A rank can start many meetings without waiting, and each has room for the whole shard.
-    #[cold]
-    fn charge_meeting(&mut self, key: MeetingKey, members: usize, request: i32) -> Result {
+    pub(super) fn charge_meeting(&mut self, comm: &Comm, key: MeetingKey, request: i32) -> Result {
+        if self.state.meetings.many.is_empty() {
+            return Ok(());
+        }
+        let members = comm.site.get().map_or(0, |site| site.members as usize);
         let brought_bytes =
             if key.sends_partials() { 2 * key.bytes() as usize } else { 2 * size_of::<Offer>() };
         let room_bytes = size_of::<Meeting>() + members * (size_of::<Member>() + brought_bytes);
