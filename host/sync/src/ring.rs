@@ -10,6 +10,7 @@ use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const LINE_BYTES: u32 = 64;
+const PREFETCHED_SLOTS: u32 = 5;
 const PREFETCHED_BYTES: u32 = 2048;
 
 #[repr(C, align(64))]
@@ -140,7 +141,7 @@ impl<T> Producer<T> {
     }
 
     /// Queues a value with `length` bytes that `fill` writes, or gives it back if there is no room.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: T, length: usize, fill: impl FnOnce(&mut [u8])) -> Result<(), T> {
         let shared = &*self.shared;
         assert!(length <= shared.capacity_bytes() as usize / 2);
@@ -190,8 +191,14 @@ impl<T> Consumer<T> {
             // SAFETY: the value was published, and moving on below means that it is read only once.
             let value = slot.value.with_mut(|place| unsafe { place.read().assume_init() });
             self.position = after;
-            if taken > 0 {
-                prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(3))).cast());
+            // Two values in a row suggest more, whose lines can travel side by side.
+            let ahead = if taken == 1 {
+                0..PREFETCHED_SLOTS
+            } else {
+                PREFETCHED_SLOTS - 1..PREFETCHED_SLOTS
+            };
+            for skipped in ahead.filter(|_| taken > 0) {
+                prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(skipped))).cast());
             }
             // SAFETY: the producer wrote these bytes, and leaves them alone until `consumed` passes.
             let goes_on = take(value, unsafe { &*bytes });

@@ -1,6 +1,7 @@
 """Takes the suite from Debian's source package, with an apt state of its own."""
 
 import hashlib
+import re
 import subprocess
 import sys
 import tempfile
@@ -8,8 +9,6 @@ from pathlib import Path
 
 VERSION = "4.0.2"
 TARBALL_SHA256 = "b27039f964afeb6b8a3e009c56b441cbe368c26d6d6476ad3bb7190996875860"
-# The tarball's hash is pinned, so a system without Debian's keys can fetch it too.
-APT_SOURCE = "deb-src [trusted=yes] http://deb.debian.org/debian bookworm main\n"
 # The default of the suite's configure script.
 POOL_TYPES = "MPI_INT,MPI_INT:4+MPI_DOUBLE:8"
 
@@ -28,9 +27,20 @@ def fetch(cache: Path) -> Path:
     return suite
 
 
+def _apt_source() -> str:
+    """The source packages of Debian 12, on the mirror that this system takes Debian from."""
+    listing = ["apt-get", "update", "--print-uris"]
+    addresses = subprocess.run(listing, capture_output=True, text=True, check=True).stdout
+    mirror = re.search(r"'(\S+/debian)/dists/", addresses)
+    if not mirror:
+        sys.exit("MPICH's suite comes from Debian, and apt knows no Debian mirror here")
+    # The tarball's hash is pinned, so a system without that release's keys can fetch it too.
+    return f"deb-src [trusted=yes] {mirror[1]} bookworm main\n"
+
+
 def _download(scratch: Path) -> Path:
     (scratch / "lists/partial").mkdir(parents=True)
-    (scratch / "sources.list").write_text(APT_SOURCE)
+    (scratch / "sources.list").write_text(_apt_source())
     settings = {
         "Dir::Etc::SourceList": scratch / "sources.list",
         "Dir::Etc::SourceParts": "-",

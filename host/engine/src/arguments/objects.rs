@@ -139,7 +139,7 @@ impl Rank<'_> {
         let is_initialized = process.lifecycle == Lifecycle::Initialized;
         match handle {
             mpi::COMM_WORLD => is_initialized.then_some(&process.world),
-            mpi::COMM_SELF => is_initialized.then(|| &process.rare.own),
+            mpi::COMM_SELF => is_initialized.then_some(&process.rare.own),
             _ => process.comms.get(handle)?.as_ref(),
         }
     }

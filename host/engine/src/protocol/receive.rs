@@ -72,8 +72,15 @@ impl State {
         let process = &mut self.processes[rank];
         let request = process.requests.get_mut(handle).expect("the request was just made");
         request.pending += 1;
-        // No receive is under way, so there is nothing to drop, and knowing that saves a copy.
-        std::mem::forget(std::mem::replace(&mut request.landing, landing));
+        // No receive is under way, so there is nothing to drop, and a plain buffer is stored
+        // field by field. Both save a stalled copy.
+        std::mem::forget(match landing {
+            Landing::Guest(Buffer { rank, address, bytes, layout: None }) => {
+                let plain = Buffer { rank, address, bytes, layout: None };
+                std::mem::replace(&mut request.landing, Landing::Guest(plain))
+            }
+            other => std::mem::replace(&mut request.landing, other),
+        });
         match process.mailbox.unexpected.message_for(key) {
             Some(place) => self.deliver_unexpected(rank, place, handle),
             None => {

@@ -122,7 +122,7 @@ impl Mesh {
 }
 
 impl Outgoing {
-    #[inline]
+    #[inline(always)]
     pub fn post(
         &mut self,
         to: u32,
