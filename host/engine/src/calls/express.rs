@@ -65,8 +65,8 @@ pub fn isend(r: &mut Rank, a: &Arguments) -> Option<Flow> {
     (points_to(r, request, 4) && r.requests.has_room()).then_some(())?;
     let (envelope, buffer) = outgoing(r, a)?;
     let handle = r.request_on(comm as i32, Owner::Guest, Undo::Sent(envelope));
-    r.set_word(request as u32, handle as u32);
     r.state.send_eagerly(&envelope, Outgoing::Guest(&buffer));
+    r.set_word(request as u32, handle as u32);
     Some(Flow::DONE)
 }
 

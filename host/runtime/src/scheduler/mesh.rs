@@ -31,7 +31,7 @@ const BURST: i32 = 4;
 
 /// How far ahead a streaming sender takes back the cache lines that it will write. The receiver
 /// takes the nearest ones again whenever it catches up.
-const SLOTS_AHEAD: [u32; 6] = [0, 1, 2, 3, 4, 12];
+const SLOTS_AHEAD: [u32; 6] = [0, 1, 2, 3, 4, 5];
 const GATHERING: Duration = Duration::from_nanos(1000);
 
 /// What a station's two ends know about the way to one peer.
@@ -132,14 +132,15 @@ impl Outgoing {
     ) -> Result<(), Frame> {
         let producer =
             self.producers[to as usize].get_or_insert_with(|| self.mesh.connect(self.station, to));
-        let posted = producer.push(frame, length, fill);
+        // The receiver was rung for the frames that fill the ring.
+        producer.push(frame, length, fill)?;
         self.mesh.bell(to).ring();
         let conversation = &self.conversations[to as usize];
         conversation.next_slot.set(producer.upcoming(0));
         if conversation.run.replace(conversation.run.get().clamp(0, BURST) + 1) >= BURST {
             SLOTS_AHEAD.into_iter().for_each(|skipped| producer.upcoming(skipped).prefetch());
         }
-        posted
+        Ok(())
     }
 }
 

@@ -70,8 +70,7 @@ impl<T> Queue<T> {
 
     #[inline(always)]
     pub fn push(&mut self, key: Key, value: T) {
-        // Unlike `push_back`, this builds the entry in its place, which saves a stalled copy.
-        self.recent.extend(std::iter::once_with(|| (key, value)));
+        self.recent.push_back((key, value));
     }
 
     pub fn get(&mut self, place: Place) -> &T {
