@@ -80,7 +80,7 @@ impl<T> Role<T> {
         // Looking first means that asking in vain does not take the cache line from the holder.
         if self.locked.load(Relaxed)
             || self.owner_inside.load(Relaxed)
-            || self.locked.swap(true, Acquire)
+            || self.locked.compare_exchange(false, true, Acquire, Relaxed).is_err()
         {
             return None;
         }
