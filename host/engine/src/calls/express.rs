@@ -11,7 +11,7 @@ use crate::datatype::Basic;
 use crate::dispatch::{Arguments, Finish, Flow};
 use crate::mpi;
 use crate::objects::Comm;
-use crate::protocol::{Envelope, Key, Outgoing};
+use crate::protocol::{Envelope, Key};
 use crate::request::{Landing, Owner, Undo};
 use crate::state::Rank;
 use std::mem::ManuallyDrop;
@@ -55,7 +55,7 @@ fn outgoing(
 #[inline(always)]
 pub fn send(r: &mut Rank, a: &Arguments) -> Option<Flow> {
     let (envelope, buffer) = outgoing(r, a)?;
-    r.state.send_eagerly(&envelope, Outgoing::Guest(&buffer));
+    r.send_plain(envelope, buffer.address, buffer.bytes);
     Some(Flow::DONE)
 }
 
@@ -65,7 +65,7 @@ pub fn isend(r: &mut Rank, a: &Arguments) -> Option<Flow> {
     (points_to(r, request, 4) && r.requests.has_room()).then_some(())?;
     let (envelope, buffer) = outgoing(r, a)?;
     let handle = r.request_on(comm as i32, Owner::Guest, Undo::Sent(envelope));
-    r.state.send_eagerly(&envelope, Outgoing::Guest(&buffer));
+    r.send_plain(envelope, buffer.address, buffer.bytes);
     r.set_word(request as u32, handle as u32);
     Some(Flow::DONE)
 }

@@ -7,6 +7,7 @@ use crate::collective::{MeetingKey, Offer};
 use crate::datatype::Layout;
 use crate::host::{Host, Payload};
 use crate::objects::Context;
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// Opaque to drivers. With eight bytes of theirs, it fills one cache line.
@@ -105,6 +106,17 @@ pub struct Inline {
 }
 
 impl Inline {
+    /// The bytes at an address, if they fit and the words around them are at hand.
+    #[inline(always)]
+    pub fn lent(memory: &[Cell<u32>], address: u32, length: u32) -> Option<Self> {
+        let cells: &[_; 4] = memory.get(address as usize / 4..)?.first_chunk()?;
+        let fits = address.is_multiple_of(4) && length as usize <= size_of_val(cells);
+        fits.then(|| Self {
+            words: [cells[0].get(), cells[1].get(), cells[2].get(), cells[3].get()],
+            length,
+        })
+    }
+
     /// Splits a payload into what goes in the frame and what goes beside it. One of them is empty.
     #[inline(always)]
     pub fn split<'a>(host: &dyn Host, payload: Payload<'a>) -> (Self, Payload<'a>) {

@@ -36,6 +36,26 @@ impl Outgoing<'_> {
 }
 
 impl Rank<'_> {
+    /// Sends a plain array for which [`Rank::can_send_eagerly`] holds.
+    #[inline(always)]
+    pub fn send_plain(&mut self, envelope: Envelope, address: u32, bytes: u32) {
+        let state = &mut *self.state;
+        if let Some(inline) = Inline::lent(self.memory, address, bytes)
+            && !state.processes.holds(envelope.to)
+            && state.spend_credit(self.id, bytes)
+        {
+            let shard = state.config.placement.shard_of(envelope.to);
+            return state.post(shard, Kind::Eager { envelope, inline }, Payload::EMPTY);
+        }
+        self.send_array(envelope, address, bytes);
+    }
+
+    #[inline(never)]
+    fn send_array(&mut self, envelope: Envelope, address: u32, bytes: u32) {
+        let buffer = Buffer { rank: self.id, address, bytes, layout: None };
+        self.state.send_eagerly(&envelope, Outgoing::Guest(&buffer));
+    }
+
     /// The envelope of the rank's next send.
     #[inline(always)]
     pub fn envelope(&mut self, to: u32, key: Key, bytes: u32) -> Envelope {

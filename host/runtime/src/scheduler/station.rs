@@ -119,7 +119,7 @@ impl Claimed<'_> {
     /// The start of a lone rank's wait. Keeping the claim saves time on the way to its reply.
     #[inline(always)]
     pub fn spin_until_woken(&mut self) -> bool {
-        const LOOKS: u32 = 32;
+        const LOOKS: u32 = 200;
         for _ in 0..LOOKS {
             self.shard.progress();
             if self.shard.next_woken().is_some() {
@@ -127,8 +127,6 @@ impl Claimed<'_> {
                 return true;
             }
             self.station.mesh.let_stream_gather(self.station.index);
-            // Looking is quicker than `progress`, so a frame is noticed sooner.
-            (0..LOOKS).any(|_| self.station.has_frames());
         }
         false
     }

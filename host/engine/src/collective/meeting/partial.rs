@@ -2,11 +2,12 @@
 
 use super::{Meeting, MeetingKey};
 use crate::collective::Site;
-use crate::collective::fold::Span;
+use crate::collective::fold::{Fold, Span};
 use crate::config::Tuning;
 use crate::host::Payload;
 use crate::objects::Group;
 use crate::protocol::{Inline, Kind};
+use crate::reduce::Kernel;
 use crate::state::State;
 use smallvec::SmallVec;
 
@@ -54,22 +55,48 @@ impl State {
     #[inline(always)]
     pub(super) fn combine_partials(&mut self, key: MeetingKey, meeting: &mut Meeting) {
         let Some((kernel, _)) = key.reduction() else { return };
-        let (width, mut rest) = (key.bytes() as usize, &meeting.partials[..]);
-        let mut subtrees = SmallVec::<[(Span, &[u8]); 8]>::new();
-        while let Some((header, after)) = rest.split_first_chunk() {
-            let (header, value) = (u64::from_le_bytes(*header), &after[..width]);
-            subtrees.push((Span { first: header as u32, ranks: (header >> 32) as u32 }, value));
-            rest = &after[width..];
-        }
-        subtrees.sort_unstable_by_key(|(span, _)| span.first);
-        let fold = &mut self.meetings.fold;
-        fold.reset(width);
-        for &(span, value) in &subtrees {
-            fold.push(kernel, span, |into| into.copy_from_slice(value));
-        }
-        let result = fold.finish(kernel);
+        let width = key.bytes() as usize;
+        let result = if meeting.partials.len() == 2 * (HEADER_BYTES as usize + width) {
+            combine_pair(kernel, &mut meeting.partials)
+        } else {
+            combine_all(kernel, width, &meeting.partials, &mut self.meetings.fold)
+        };
         meeting.members.iter().for_each(|member| member.share.store(&mut *self.host, 0, result));
-        drop(subtrees);
         meeting.partials.clear();
     }
+}
+
+/// The first subtree's span, and what follows its header.
+#[inline(always)]
+fn split_span(subtrees: &[u8]) -> Option<(Span, &[u8])> {
+    let (header, rest) = subtrees.split_first_chunk()?;
+    let header = u64::from_le_bytes(*header);
+    Some((Span { first: header as u32, ranks: (header >> 32) as u32 }, rest))
+}
+
+/// Two subtrees are the root's children, and need no stack.
+#[inline(always)]
+fn combine_pair(kernel: Kernel, subtrees: &mut [u8]) -> &[u8] {
+    let (mut lower, mut upper) = subtrees.split_at_mut(subtrees.len() / 2);
+    if split_span(lower).is_some_and(|(span, _)| span.first > 0) {
+        (lower, upper) = (upper, lower);
+    }
+    let value = &mut lower[HEADER_BYTES as usize..];
+    kernel(value, &upper[HEADER_BYTES as usize..]);
+    value
+}
+
+#[inline(never)]
+fn combine_all<'a>(kernel: Kernel, width: usize, mut rest: &[u8], fold: &'a mut Fold) -> &'a [u8] {
+    let mut subtrees = SmallVec::<[(Span, &[u8]); 8]>::new();
+    while let Some((span, after)) = split_span(rest) {
+        subtrees.push((span, &after[..width]));
+        rest = &after[width..];
+    }
+    subtrees.sort_unstable_by_key(|(span, _)| span.first);
+    fold.reset(width);
+    for (span, value) in subtrees {
+        fold.push(kernel, span, |into| into.copy_from_slice(value));
+    }
+    fold.finish(kernel)
 }
