@@ -76,7 +76,7 @@ impl Buffer {
     }
 
     /// Whether the addresses of every contiguous block pass a test.
-    pub fn all_blocks(&self, test: impl Fn(Range<u64>) -> bool) -> bool {
+    pub fn all_blocks(&self, mut test: impl FnMut(Range<u64>) -> bool) -> bool {
         let (mut cursor, mut left) = (self.cursor(0), u64::from(self.bytes));
         while left > 0 {
             let run = cursor.peek();

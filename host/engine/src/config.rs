@@ -92,6 +92,8 @@ pub struct Tuning {
     pub shared_copy_bytes: u32,
     /// Whether collectives may read their peers' buffers in place.
     pub meetings: bool,
+    /// Whether a shard posts frames even to itself, so that its driver decides when each arrives.
+    pub posts_within: bool,
 }
 
 impl Tuning {
@@ -105,6 +107,7 @@ impl Tuning {
             credit_bytes: (POOL_BYTES / ranks.max(1)).clamp(128 << 10, 16 << 20),
             shared_copy_bytes: 48 << 10,
             meetings: true,
+            posts_within: false,
         }
     }
 }

@@ -20,11 +20,13 @@ mod forms;
 mod handles;
 mod host;
 mod objects;
+pub mod observe;
 mod process;
 mod protocol;
 mod reduce;
 mod request;
 mod shard;
+mod standing;
 mod state;
 mod task;
 
@@ -33,12 +35,15 @@ pub mod mpi {
     include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 }
 
+pub use buffer::Buffer;
 pub use config::{Config, Limits, Placement, Tuning};
-pub use describe::describe_call;
+pub use describe::{describe_call, describe_handle};
 pub use dispatch::may_suspend;
 pub use error::Failure;
 pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target};
+pub use objects::{Context, Lane};
 pub use process::{Lifecycle, Traffic};
-pub use protocol::Frame;
+pub use protocol::{Envelope, Frame, Key};
 pub use shard::{MAX_ARGUMENTS, Shard, Step};
+pub use standing::{Standing, Wanted};
 pub use task::Service;

@@ -7,7 +7,7 @@ use crate::datatype::Datatype;
 use crate::handles::{Kind, Table};
 use crate::mpi;
 use crate::objects::*;
-use crate::protocol::{Exposure, Mailbox, Message};
+use crate::protocol::{Exposure, Key, Mailbox, Message};
 use crate::request::Request;
 use crate::task::Errand;
 use foldhash::HashMap;
@@ -74,6 +74,8 @@ pub struct Rare {
     pub clock_reads: u32,
     /// Whether the rank ever started a generalized request.
     pub has_generalized: bool,
+    /// What its latest blocking probe waited for.
+    pub probed: Option<Key>,
     pub tool_sessions: u64,
     pub errhandlers: Table<Rc<UserHandler>>,
     pub files: Table<Rc<File>>,
@@ -149,6 +151,7 @@ impl Process {
                 thread_level: mpi::THREAD_SINGLE,
                 clock_reads: 0,
                 has_generalized: false,
+                probed: None,
                 tool_sessions: 0,
                 errhandlers: Table::new(Kind::Errhandler, limit, budget),
                 files: Table::new(Kind::File, limit, budget),

@@ -5,7 +5,10 @@ use crate::config::{Config, Limits};
 use crate::dispatch::{Arguments, ENTRIES, Finish, Flow};
 use crate::error::{Error, Failure, Result};
 use crate::host::{Host, Inbox};
+use crate::observe::Observer;
 use crate::process::{Lifecycle, Traffic};
+use crate::request::Owner;
+use crate::standing::Standing;
 use crate::state::{Rank, State};
 use crate::task::{Errand, Ready, Service, Waiter, Work};
 use slab::Slab;
@@ -63,6 +66,15 @@ impl Shard {
     pub fn new(index: u32, config: Config, host: Box<dyn Host>, inbox: Box<dyn Inbox>) -> Self {
         let calls = config.placement.ranks_of(index).map(|_| Vec::new()).collect();
         Self { state: State::new(index, config, host, inbox), tasks: Slab::new(), calls }
+    }
+
+    pub fn set_observer(&mut self, observer: Rc<dyn Observer>) {
+        self.state.borrow_mut().observer = Some(observer);
+    }
+
+    /// Lets a request complete that the observer has held.
+    pub fn release(&mut self, rank: u32, request: i32) {
+        self.state.borrow_mut().finish_part(rank, request);
     }
 
     /// Begins a call of the function at that position in [`wasmpi_abi::functions`].
@@ -315,6 +327,17 @@ impl Shard {
     pub fn current_call(&self, rank: u32) -> Option<(usize, [i64; MAX_ARGUMENTS])> {
         let call = self.calls[self.state.borrow().processes.position(rank)].last()?;
         Some((call.function, call.arguments))
+    }
+
+    pub fn standing(&self, rank: u32) -> Standing {
+        self.state.borrow().processes[rank].standing()
+    }
+
+    /// For a request that the guest holds and has started, whether it is complete.
+    pub fn is_complete(&self, rank: u32, request: i32) -> Option<bool> {
+        let state = self.state.borrow();
+        let request = state.processes[rank].requests.get(request)?;
+        (request.active && request.owner == Owner::Guest).then_some(request.pending == 0)
     }
 
     pub fn lifecycle(&self, rank: u32) -> Lifecycle {

@@ -6,6 +6,7 @@ use crate::config::Config;
 use crate::datatype::Datatype;
 use crate::host::{Host, Inbox};
 use crate::objects::Info;
+use crate::observe::Observer;
 use crate::process::Process;
 use crate::protocol::Links;
 use crate::task::{Ready, Waiter};
@@ -19,6 +20,7 @@ pub struct State {
     pub host: Box<dyn Host>,
     /// `None` while it is being drained.
     pub inbox: Option<Box<dyn Inbox>>,
+    pub observer: Option<Rc<dyn Observer>>,
     pub links: Links,
     pub meetings: Meetings,
     /// Tasks that can move.
@@ -41,6 +43,8 @@ pub struct State {
 pub struct Processes {
     first: u32,
     all: Vec<Process>,
+    /// How many of them are reached without a frame: all, or none.
+    direct: usize,
 }
 
 impl Processes {
@@ -54,9 +58,10 @@ impl Processes {
         rank.wrapping_sub(self.first) as usize
     }
 
+    /// Whether the rank is reached without a frame.
     #[inline(always)]
     pub fn holds(&self, rank: u32) -> bool {
-        self.position(rank) < self.all.len()
+        self.position(rank) < self.direct
     }
 }
 
@@ -87,11 +92,13 @@ impl State {
         let budget = Budget::new(config.limits.host_bytes);
         let ranks = config.placement.ranks_of(index);
         let all = ranks.clone().map(|rank| Process::new(rank, &config, &budget)).collect();
+        let direct = if config.tuning.posts_within { 0 } else { ranks.len() };
         Rc::new_cyclic(|this| {
             RefCell::new(Self {
-                processes: Processes { first: ranks.start, all },
+                processes: Processes { first: ranks.start, all, direct },
                 host,
                 inbox: Some(inbox),
+                observer: None,
                 links: Links::new(&config),
                 meetings: Meetings::default(),
                 ready: VecDeque::new(),

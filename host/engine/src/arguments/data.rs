@@ -89,18 +89,28 @@ impl Data {
 
     #[inline(never)]
     fn any_buffer(r: &Rank, start: Arg, count: Arg, datatype: Arg) -> Result<Buffer> {
-        match (count.not_negative(mpi::ERR_COUNT)?, datatype.committed(r)) {
+        let buffer = match (count.not_negative(mpi::ERR_COUNT)?, datatype.committed(r)) {
             (count, Ok(datatype)) => start.elements(r, 0, count, datatype),
             // Programs describe an empty message so.
             (0, _) if datatype.is(mpi::DATATYPE_NULL) => {
                 Ok(Buffer { rank: r.id, ..Buffer::default() })
             }
             (_, Err(error)) => Err(error),
-        }
+        }?;
+        r.observe_operand(start.name, None, |_| (buffer.clone(), count.value, datatype.value));
+        Ok(buffer)
     }
 
     /// One such buffer after another, for each of `peers`.
     pub fn blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
+        let blocks = self.check_blocks(r, peers)?;
+        let part = |peer| (blocks.get(peer), self.count.value, self.datatype.value);
+        r.observe_operand(self.start.name, Some(peers), part);
+        Ok(blocks)
+    }
+
+    #[inline(always)]
+    fn check_blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
         let (first, count, datatype) =
             (self.buffer(r)?, self.count()?, self.datatype.committed(r)?);
         if first.bytes == 0 || peers == 0 {
@@ -134,24 +144,22 @@ impl Varied {
         let displacements = self.displacements.array(r, peers.into())?;
         let handles =
             if self.typed_each { self.datatypes.array(r, peers.into())? } else { Vec::new() };
-        let block = |(peer, (count, displacement)): (usize, (u64, i64))| {
+        let handle_of = |peer: usize| handles.get(peer).copied().unwrap_or(self.datatypes.value);
+        let block = |(peer, (&count, displacement)): (usize, (&u64, i64))| {
             if self.typed_each && count == 0 {
                 return Ok(Buffer { rank: r.id, ..Buffer::default() });
             }
-            let datatype = handles
-                .get(peer)
-                .map_or(self.datatypes, |&handle| self.datatypes.with(handle))
-                .committed(r)?;
+            let datatype = self.datatypes.with(handle_of(peer)).committed(r)?;
             let unit = if self.typed_each { 1 } else { datatype.extent() };
             self.start.elements(r, i128::from(displacement) * i128::from(unit), count, datatype)
         };
-        counts
-            .into_iter()
-            .zip(displacements)
-            .enumerate()
-            .map(block)
-            .collect::<Result<_>>()
-            .map(Blocks::Listed)
+        let blocks = Blocks::Listed(
+            counts.iter().zip(displacements).enumerate().map(block).collect::<Result<_>>()?,
+        );
+        r.observe_operand(self.start.name, Some(peers), |peer| {
+            (blocks.get(peer), counts[peer as usize] as i64, handle_of(peer as usize))
+        });
+        Ok(blocks)
     }
 }
 

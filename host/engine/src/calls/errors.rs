@@ -61,6 +61,7 @@ pub fn raise(
         Cause::Abort(code) => return Err(Failure::Abort(code)),
         Cause::Replaced(code) => return Ok(Flow::Return(code.into())),
     };
+    r.state.observe(|observer| observer.error(r.id, code));
     let handler = handler.unwrap_or_else(|| handler_of_call(r, function, arguments));
     let flow = invoke(r, &handler, code, true).filter(|_| !in_handler);
     let flow = flow.ok_or_else(|| Failure::Fatal(format!("{message} ({})", name_of(code))))?;

@@ -5,6 +5,7 @@ use crate::buffer::Misfit;
 use crate::collective::Combiner;
 use crate::datatype::Class;
 use crate::objects::{Access, Window};
+use crate::observe;
 use crate::protocol::{Outgoing, Question, Update};
 use crate::reduce::replace;
 use crate::request::Owner;
@@ -27,7 +28,7 @@ fn target(
     rank: Arg,
     displacement: Arg,
     count: u64,
-    datatype: &Datatype,
+    datatype: &Rc<Datatype>,
 ) -> Result<Option<Target>> {
     let Some(target) = window.comm.peer_or_null(rank)? else { return Ok(None) };
     let (member, region) = (window.comm.group.member(target), window.regions[target as usize]);
@@ -54,7 +55,20 @@ fn target(
         )
     };
     match Buffer::within(member, base, count, datatype, bounds) {
-        Ok(buffer) => Ok(Some(Target { rank: target, buffer })),
+        Ok(buffer) => {
+            r.state.observe(|observer| {
+                let access = observe::Access {
+                    target,
+                    buffer: buffer.clone(),
+                    elements: observe::Elements { datatype: datatype.clone(), count },
+                    window: window.comm.context,
+                    is_fenced: matches!(*window.access.borrow(), Access::Fence { .. }),
+                    is_passive: is_locked,
+                };
+                observer.access(r.id, access);
+            });
+            Ok(Some(Target { rank: target, buffer }))
+        }
         Err(Misfit::TooLong) => Err(Error::new(
             mpi::ERR_COUNT,
             format!("{count} elements at the target hold more bytes than its window"),

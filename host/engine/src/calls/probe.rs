@@ -33,8 +33,12 @@ impl Probe {
     fn look(&self, r: &mut Rank) -> Result<bool> {
         let (mut status, mut handle) = (Status::PROC_NULL, mpi::MESSAGE_NO_PROC);
         if let Some(key) = self.key {
+            let key = r.state.observe_seeking(r.id, key, None);
             let Some(place) = r.mailbox.unexpected.message_for(key) else { return Ok(false) };
-            status = r.mailbox.unexpected.get(place).status();
+            let message = r.mailbox.unexpected.get(place);
+            let envelope = message.envelope;
+            status = message.status();
+            r.state.observe(|observer| observer.probed(&envelope));
             if self.message.is_some() {
                 let message = r.mailbox.unexpected.remove(place);
                 handle = r.rare.messages.insert((message, self.handler.clone()))?;
@@ -62,6 +66,7 @@ impl Probe {
         if self.look(r)? {
             return Ok(Flow::DONE);
         }
+        r.rare.probed = self.key;
         r.later(async move |task| {
             let check = |r: &mut Rank| {
                 let found = self.look(r);

@@ -14,6 +14,7 @@ fn start_one(r: &mut Rank, handle: Arg) -> Result {
     };
     (request.active, request.status, request.starts) =
         (true, Status::EMPTY, request.starts.wrapping_add(1));
+    r.state.observe(|observer| observer.restart(r.id, handle.value as i32));
     restart(r, handle.value as i32).map_err(|error| {
         let request = r.request(handle.value as i32);
         request.active = request.pending > 0;

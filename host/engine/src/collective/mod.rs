@@ -127,6 +127,7 @@ where
             let key = MeetingKey::new(comm.context, serial, topic, false);
             return r.meet_in_place(&comm, key, *offer, Share::default(), request);
         }
+        r.observe_collective(&comm, serial, request);
         let tag = (topic as i32) << SERIAL_BITS | (serial % (1 << SERIAL_BITS)) as i32;
         r.spawn(request, move |task| async move {
             let _charge = charge;

@@ -33,6 +33,7 @@ impl State {
         let rank = sent.from;
         match unexpected.withdraw(sent.key(), is_it) {
             Some(message) => {
+                self.observe(|observer| observer.withdrawn(sent));
                 self.let_go(message);
                 self.tell(rank, Kind::Withdrawn { rank, request });
             }

@@ -15,6 +15,24 @@ pub struct Frame(pub(crate) Kind);
 
 const _: () = assert!(size_of::<Frame>() <= 56);
 
+impl Frame {
+    /// The rank that it is for. A meeting's frames are for a whole shard.
+    pub fn destination(&self) -> Option<u32> {
+        match &self.0 {
+            Kind::Eager { envelope, .. }
+            | Kind::Announce { envelope, .. }
+            | Kind::Parcel { envelope, .. }
+            | Kind::Cancel { envelope, .. } => Some(envelope.to),
+            Kind::Finished { rank, .. }
+            | Kind::Credit { rank, .. }
+            | Kind::Withdrawn { rank, .. }
+            | Kind::Answer { rank, .. } => Some(*rank),
+            Kind::Query(query) => Some(query.target),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Envelope {
     pub context: Context,

@@ -35,7 +35,7 @@ struct Asker {
 
 pub struct Query {
     context: Context,
-    target: u32,
+    pub(super) target: u32,
     asker: Asker,
     question: Question,
 }

@@ -69,6 +69,7 @@ impl State {
     /// Starts a receive as a part of the request.
     #[inline(always)]
     pub fn receive(&mut self, rank: u32, key: Key, landing: Landing, handle: i32) {
+        let key = self.observe_seeking(rank, key, Some(handle));
         let process = &mut self.processes[rank];
         let request = process.requests.get_mut(handle).expect("the request was just made");
         request.pending += 1;
@@ -124,6 +125,7 @@ impl State {
     pub(super) fn arrive_eagerly(&mut self, envelope: &Envelope, bytes: &[u8]) {
         match self.take_posted(envelope) {
             Some(receive) => {
+                self.observe_match(envelope, bytes.len() as u32, receive, false);
                 self.land(envelope, receive, Outgoing::Bytes(bytes));
                 self.return_credit(envelope.from, bytes.len() as u32);
             }
@@ -147,7 +149,8 @@ impl State {
     }
 
     fn deliver(&mut self, message: Message, receive: i32) {
-        let envelope = &message.envelope;
+        let (envelope, is_eager) = (&message.envelope, matches!(message.body, Body::Eager(_)));
+        self.observe_match(envelope, message.data().length(), receive, !is_eager);
         if let Body::Announced { buffer, request } = &message.body
             && buffer.bytes >= self.config.tuning.shared_copy_bytes
             && !self.processes.holds(envelope.from)

@@ -62,14 +62,16 @@ impl Rank<'_> {
         let (from, process) = (self.id, &mut **self);
         process.sends += 1;
         process.traffic.count_sent(bytes);
-        Envelope {
+        let envelope = Envelope {
             context: key.context,
             serial: process.sends,
             from,
             to,
             source: key.source,
             tag: key.tag,
-        }
+        };
+        self.state.observe(move |observer| observer.sent(&envelope, bytes));
+        envelope
     }
 }
 
@@ -113,6 +115,7 @@ impl State {
     #[inline(never)]
     fn send_within(&mut self, envelope: &Envelope, data: Outgoing<'_>) -> bool {
         if let Some(receive) = self.take_posted(envelope) {
+            self.observe_match(envelope, data.length(), receive, false);
             self.land(envelope, receive, data);
         } else if self.spend_credit(envelope.from, data.length()) {
             let body = Body::Eager(data.first(&mut *self.host, data.length()));

@@ -58,6 +58,10 @@ impl<T> Index<T> {
         &self.nodes[slot as usize].value
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
+        self.nodes.iter().map(|(_, node)| (node.key, &node.value))
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.nodes.len()

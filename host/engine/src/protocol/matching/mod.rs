@@ -68,6 +68,12 @@ impl<T> Queue<T> {
         self.recent.len() + self.deep.as_ref().map_or(0, |deep| deep.len())
     }
 
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
+        let deep = self.deep.iter().flat_map(|deep| deep.iter());
+        deep.chain(self.recent.iter().map(|(key, value)| (*key, value)))
+    }
+
     #[inline(always)]
     pub fn push(&mut self, key: Key, value: T) {
         self.recent.push_back((key, value));
