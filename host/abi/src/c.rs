@@ -101,7 +101,7 @@ fn declaration(parameter: &Parameter, large: bool) -> String {
     }
 }
 
-fn type_name(kind: Kind, large: bool) -> String {
+pub(crate) fn type_name(kind: Kind, large: bool) -> String {
     let name = match kind {
         Kind::Count | Kind::Integer | Kind::Span if large => "MPI_Count",
         Kind::Displacement if large => "MPI_Aint",

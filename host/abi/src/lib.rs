@@ -1,12 +1,19 @@
 //! The MPI 5.0 standard ABI on wasm32, as one table.
 //!
 //! The files in `table/` are the only place where a function's signature or a constant's value is
-//! written. The C header, the engine's argument decoding and the host's imports come from them.
+//! written. The C header, the SDKs' raw bindings, the engine's argument decoding and the host's
+//! imports come from them.
 
+pub mod assemblyscript;
 pub mod c;
+pub mod go;
+pub mod json;
 pub mod markdown;
 mod model;
 mod parse;
+pub mod rust;
+mod types;
+pub mod zig;
 
 pub use model::{Constant, Form, Function, Handle, Kind, Parameter, Passing, ValueType};
 use std::sync::LazyLock;
