@@ -1,0 +1,3 @@
+module wasmpi/mpi
+
+go 1.24
