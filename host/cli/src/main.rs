@@ -1,5 +1,6 @@
 //! The `wasmpi` command: a thin client of the runtime and the toolchain.
 
+mod new;
 mod options;
 mod report;
 mod run;
@@ -27,6 +28,8 @@ struct Cli {
 enum Command {
     /// Run a program on several ranks, like mpiexec
     Run(Box<options::Run>),
+    /// Create a project in C, C++, Rust, Go, Zig or AssemblyScript
+    New(new::New),
     /// Install the C and C++ toolchain in the user's cache folder
     Setup,
     /// Compile and link C, like mpicc
@@ -51,6 +54,7 @@ fn execute(words: Vec<OsString>) -> Result<ExitCode> {
     let (own, passed) = words.split_at(if is_compiler { 2 } else { words.len() });
     match Cli::parse_from(options::with_mpiexec_spellings(own)).command {
         Command::Run(options) => return run::run(*options),
+        Command::New(project) => project.create()?,
         Command::Cc => return compile(Language::C, passed),
         Command::Cxx => return compile(Language::Cpp, passed),
         Command::Setup => {

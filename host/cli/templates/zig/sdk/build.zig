@@ -1,0 +1,1 @@
+../../../../../guest-sdk/zig/build.zig
