@@ -27,6 +27,26 @@ typedef struct {
 
 const HEADER_END: &str = "#ifdef __cplusplus\n}\n#endif\n#endif\n";
 
+/// The rows whose answers for a predefined handle stay the same until `MPI_Finalize`.
+/// Other MPIs answer them in a few instructions, so programs ask in their inner loops.
+const FIXED_QUERIES: [&str; 8] = [
+    "Comm_rank",
+    "Comm_size",
+    "Type_get_extent",
+    "Type_get_extent_x",
+    "Type_get_true_extent",
+    "Type_get_true_extent_x",
+    "Type_size",
+    "Type_size_x",
+];
+
+const LIBRARY_START: &str = r#"#include "mpi_abi.h"
+static _Bool has_called_finalize;
+static _Bool is_writable(const void *pointer, uintptr_t bytes) {
+    uintptr_t memory_bytes = __builtin_wasm_memory_size(0) << 16;
+    return (uintptr_t)pointer - 1 < memory_bytes - bytes;
+}"#;
+
 /// The types, the constants, and the `MPI_` and `PMPI_` prototypes.
 pub fn header() -> String {
     let mut lines = vec![HEADER_START.to_owned()];
@@ -64,14 +84,20 @@ pub fn header() -> String {
 
 /// `PMPI_X` calls the import, and `MPI_X` is a weak alias of it that a profiler may replace.
 pub fn library_source() -> String {
-    let mut lines = vec![r#"#include "mpi_abi.h""#.to_owned()];
+    let mut lines = vec![LIBRARY_START.to_owned()];
     for function in crate::functions() {
         let name = &function.name;
         let named = function.parameters.iter().filter(|p| p.kind != Kind::Variadic);
         let arguments = named.map(|parameter| parameter.name).collect::<Vec<_>>().join(", ");
+        let call = format!("wasmpi_{name}({arguments})");
+        let body = match function.row {
+            "Finalize" => format!("has_called_finalize = 1; return {call};"),
+            row if FIXED_QUERIES.contains(&row) => remembering_body(function, &call),
+            _ => format!("return {call};"),
+        };
         lines.push(format!(
             r#"__attribute__((import_module("{IMPORT_MODULE}"), import_name("{name}"))) {};
-{} {{ return wasmpi_{name}({arguments}); }}
+{} {{ {body} }}
 __attribute__((weak, alias("P{name}"))) {};"#,
             prototype(function, "wasmpi_"),
             prototype(function, "P"),
@@ -79,6 +105,39 @@ __attribute__((weak, alias("P{name}"))) {};"#,
         ));
     }
     lines.join("\n") + "\n"
+}
+
+/// Asks the host once about each predefined handle. Whatever could be an error goes to the host.
+///
+/// The result does not tell whether the host answered, since an error handler can change it.
+fn remembering_body(function: &Function, call: &str) -> String {
+    let (handle, outputs) = function.parameters.split_first().expect("a query takes a handle");
+    let handle_type = type_name(handle.kind, function.large);
+    let predefined = crate::constants().iter().filter(|constant| constant.c_type == handle_type);
+    let values = predefined.map(|constant| constant.value);
+    let (first, last) = (values.clone().min(), values.max());
+    let (first, last) = first.zip(last).expect("the handle's type has constants");
+    let each = |text: &dyn Fn(&Parameter) -> String| outputs.iter().map(text).collect::<String>();
+    let fields = each(&|p| format!("{} {}; ", type_name(p.kind, function.large), p.name));
+    let unusable = each(&|p| format!(" || !is_writable({0}, sizeof *{0})", p.name));
+    let places = each(&|p| format!(", &answer->{}", p.name));
+    let copies = each(&|p| format!("*{0} = answer->{0}; ", p.name));
+    let (name, handle, witness) = (&function.name, handle.name, outputs[0].name);
+    format!(
+        "
+    static struct answer {{ {fields}_Bool is_known; }} answers[{last} - {first} + 1];
+    uintptr_t index = (uintptr_t){handle} - {first};
+    if (index > {last} - {first} || has_called_finalize{unusable}) return {call};
+    struct answer *answer = &answers[index];
+    if (!answer->is_known) {{
+        answer->{witness} = MPI_UNDEFINED;
+        int error = wasmpi_{name}({handle}{places});
+        if (answer->{witness} == MPI_UNDEFINED) return error;
+        answer->is_known = 1;
+    }}
+    {copies}return MPI_SUCCESS;
+"
+    )
 }
 
 /// The C declaration of a function, with a prefix before its name and without a semicolon.
