@@ -6,6 +6,7 @@
 
 mod arguments;
 mod cache;
+mod conversions;
 mod driver;
 mod libc;
 mod libcxx;

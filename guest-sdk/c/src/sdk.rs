@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::library::{Tool, joined};
 use crate::zig::Zig;
-use crate::{cache, libc, libcxx};
+use crate::{cache, conversions, libc, libcxx};
 
 /// How all code is generated. wasmtime takes only the final encoding of exceptions.
 const TARGET_FLAGS: [&str; 12] = [
@@ -62,7 +62,8 @@ impl Sdk {
             .with(headers.map(|(option, folder)| joined(option, zig.path(folder))));
         let libc = libc::build(zig)?;
         let libcxx = libcxx::build(zig, &clang)?;
-        let files = [libc.join(libc::START_FILE), libcxx.join(libcxx::ARCHIVE)];
+        let conversions = conversions::build(zig, &clang)?.join(conversions::ARCHIVE);
+        let files = [libc.join(libc::START_FILE), libcxx.join(libcxx::ARCHIVE), conversions];
         let files = files.into_iter().chain(libc::ARCHIVES.map(|name| libc.join(name)));
         let mut libraries = vec!["-nostdlib".into()];
         libraries.extend(files.flat_map(|file| ["-Xlinker".into(), file.into()]));
