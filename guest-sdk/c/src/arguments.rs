@@ -149,6 +149,7 @@ pub struct Arguments {
     pub inputs: Vec<PathBuf>,
     pub output: Option<PathBuf>,
     pub query: Option<Query>,
+    pub optimises_for_size: bool,
     stops_before_linking: bool,
     partial_link: Option<Product>,
     /// A linker option whose value has yet to come, perhaps in the next `-Wl,`.
@@ -193,6 +194,9 @@ impl Arguments {
                 }
                 _ => {
                     parsed.stops_before_linking |= is_among(text, STOP_BEFORE_LINKING);
+                    if let Some(level) = text.strip_prefix("-O") {
+                        parsed.optimises_for_size = matches!(level, "s" | "z");
+                    }
                     if text == "-" || !text.starts_with('-') {
                         parsed.inputs.push(word.into());
                     }
@@ -268,6 +272,12 @@ mod tests {
         assert_eq!(arguments.inputs, [Path::new("a.c")]);
         assert_eq!(arguments.linked_file(), Path::new("out"));
         assert_eq!(arguments.product(), Product::Program);
+    }
+
+    #[test]
+    fn the_last_optimisation_level_counts() {
+        assert!(parse("-O3 -Os a.c").optimises_for_size);
+        assert!(!parse("-Oz a.c -O2").optimises_for_size);
     }
 
     #[test]

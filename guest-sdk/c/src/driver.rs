@@ -24,6 +24,10 @@ const DEFAULTS: [&str; 4] = [
     "-fsanitize-trap=undefined",
 ];
 
+/// LLVM expects a WebAssembly engine to unroll loops further, and Cranelift never does.
+/// Beyond four copies of a body, Cranelift runs out of registers.
+const UNROLLING: [&str; 2] = ["-unroll-partial-threshold=150", "-unroll-max-count=4"];
+
 /// What gcc 12 only warns about, and clang refuses.
 const OLD_C_DEFAULTS: [&str; 6] = [
     "-Wimplicit-function-declaration",
@@ -76,8 +80,11 @@ impl Toolchain {
             Language::C => OLD_C_DEFAULTS.as_slice(),
             Language::Cpp => &["--driver-mode=g++"],
         });
+        let unrolling = if arguments.optimises_for_size { &[][..] } else { &UNROLLING };
+        clang = clang.with(unrolling.iter().flat_map(|option| ["-mllvm", option]));
         if arguments.product() == Product::Program {
             clang = clang.with(LINK_DEFAULTS);
+            clang = clang.with(unrolling.iter().map(|option| format!("-Wl,-mllvm,{option}")));
             // The linker only warns of a call with the wrong signature, which would trap.
             // Probes make such calls on purpose, and never run them.
             clang = clang.with((!probe::is_probe(arguments)).then_some("-Wl,--fatal-warnings"));
