@@ -21,7 +21,9 @@ pub fn build_source(source: &Path) -> Result<PathBuf> {
     fs::File::open(source).with_context(|| format!("cannot read {name}"))?;
     let toolchain = Toolchain::open()?;
     // There is no way to give options here, and `-fopenmp` matters only to a file that uses it.
-    let words = ["-O2".into(), "-fopenmp".into(), source.into()];
+    // An access through NULL stays in the program, where a check can see it.
+    let words =
+        ["-O2".into(), "-fopenmp".into(), "-fno-delete-null-pointer-checks".into(), source.into()];
     let folder = folder_for(toolchain.clang(language, &Arguments::parse(&words)?, &[]).words())?;
     let module = folder.join(source.file_name().unwrap_or_default()).with_extension("wasm");
     let (rule, stamp) = (folder.join("inputs.d"), folder.join("inputs.stamp"));

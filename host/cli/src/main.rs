@@ -1,5 +1,6 @@
 //! The `wasmpi` command: a thin client of the runtime and the toolchain.
 
+mod check;
 mod new;
 mod options;
 mod report;
@@ -30,6 +31,8 @@ enum Command {
     Run(Box<options::Run>),
     /// Create a project in C, C++, Rust, Go, Zig or AssemblyScript
     New(new::New),
+    /// Run a program under several schedules, and explain its mistakes
+    Check(Box<options::Check>),
     /// Install the C and C++ toolchain in the user's cache folder
     Setup,
     /// Compile and link C, like mpicc
@@ -55,6 +58,7 @@ fn execute(words: Vec<OsString>) -> Result<ExitCode> {
     match Cli::parse_from(options::with_mpiexec_spellings(own)).command {
         Command::Run(options) => return run::run(*options),
         Command::New(project) => project.create()?,
+        Command::Check(options) => return check::check(*options),
         Command::Cc => return compile(Language::C, passed),
         Command::Cxx => return compile(Language::Cpp, passed),
         Command::Setup => {

@@ -1,11 +1,11 @@
-//! The command line of `wasmpi run`.
+//! The command lines of `wasmpi run` and `wasmpi check`.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, CommandFactory};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
-use wasmpi_runtime::{Grant, Limits};
+use wasmpi_runtime::{Grant, Limits, Model};
 
 #[derive(Args)]
 pub struct Run {
@@ -48,9 +48,42 @@ pub struct Run {
     /// Write the outcome as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    /// Run in simulated time, the same way for the same number
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// The simulated time from rank to rank [default: 1us]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    latency: Option<Duration>,
+    /// The simulated bytes per second that leave a rank [default: 10 GB]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    bandwidth: Option<u64>,
+    /// The longest simulated message that is buffered [default and most: 16KiB]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    eager_limit: Option<u64>,
+    /// Write calls and messages as JSON that Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Print where the time went, and who talked to whom
+    #[arg(long)]
+    pub stats: bool,
     /// A .wasm, .wat, C or C++ file and its arguments. `: -n M PROGRAM [ARGS...]` adds another
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
-    words: Vec<String>,
+    pub words: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The most schedules to try [default: 200, and fewer for a long program]
+    #[arg(long, value_name = "N")]
+    pub schedules: Option<u32>,
+    /// Stop at this schedule, and give its output, files and trace in place of the first one's
+    #[arg(long, value_name = "N", overrides_with = "schedule")]
+    pub schedule: Option<u32>,
+    /// Let findings quote the source files in a folder
+    #[arg(long, value_name = "FOLDER")]
+    pub sources: Vec<PathBuf>,
+    #[command(flatten)]
+    pub run: Run,
 }
 
 /// One program of the job.
@@ -136,6 +169,27 @@ impl Run {
             Some((name, value)) => Some((name, value.to_owned())),
             None => Some((text, std::env::var(text).ok()?)),
         })
+    }
+
+    pub fn model(&self, is_simulated: bool) -> Result<Model> {
+        let is_given =
+            self.latency.is_some() || self.bandwidth.is_some() || self.eager_limit.is_some();
+        ensure!(
+            is_simulated || !is_given,
+            "--latency, --bandwidth and --eager-limit describe a simulation, so they need --seed"
+        );
+        let mut model = Model::default();
+        model.latency = self.latency.unwrap_or(model.latency);
+        model.bandwidth = self.bandwidth.unwrap_or(model.bandwidth);
+        ensure!(model.bandwidth > 0, "--bandwidth must be above 0");
+        let eager_bytes = self.eager_limit.unwrap_or(model.eager_bytes.into());
+        ensure!(
+            eager_bytes <= Model::MAX_EAGER_BYTES.into(),
+            "--eager-limit can be at most {} bytes",
+            Model::MAX_EAGER_BYTES
+        );
+        model.eager_bytes = eager_bytes as u32;
+        Ok(model)
     }
 
     pub fn limits(&self) -> Limits {

@@ -1,9 +1,10 @@
-//! `wasmpi run`.
+//! `wasmpi run`, and what `wasmpi check` shares with it.
 
 use crate::options::Run;
 use crate::report::Report;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
@@ -19,9 +20,10 @@ const READER_GRACE: Duration = Duration::from_secs(1);
 
 static WAS_SIGNALLED: AtomicBool = AtomicBool::new(false);
 
-fn runtime() -> Result<Runtime> {
+fn runtime(is_observed: bool) -> Result<Runtime> {
     // Ending the process stops every rank, so loops need no checks.
-    let builder = || Runtime::builder().uninterruptible();
+    let plain = || Runtime::builder().uninterruptible();
+    let builder = || if is_observed { plain().lazy() } else { plain() };
     let cached = || anyhow::Ok(builder().cache(wasmpi_toolchain::cache_folder()?).build()?);
     cached().or_else(|error| {
         let _ = writeln!(std::io::stderr(), "wasmpi: {error:#}; compiling without a cache");
@@ -48,8 +50,7 @@ fn stop_on_signals(stopper: Stopper) -> Result<()> {
 }
 
 /// Standard error may lead to the same blocked reader that the job has just given up on.
-fn explain(outcome: &Outcome, has_time_limit: bool) -> Result<()> {
-    let text = outcome.to_string();
+fn explain(text: String, has_time_limit: bool) -> Result<()> {
     if text.is_empty() {
         return Ok(());
     }
@@ -64,25 +65,46 @@ fn explain(outcome: &Outcome, has_time_limit: bool) -> Result<()> {
 }
 
 pub fn run(options: Run) -> Result<ExitCode> {
+    launch(&options, options.seed.is_some(), |job| Ok(job.run()?), Outcome::to_string)
+}
+
+/// Sets a job up, has `execute` run it, and tells how it ended in the words of `describe`.
+pub fn launch(
+    options: &Run,
+    is_simulated: bool,
+    execute: impl FnOnce(Job) -> Result<Outcome>,
+    describe: impl FnOnce(&Outcome) -> String,
+) -> Result<ExitCode> {
     // All ranks' files are this one process's. If that is refused, the job's limit follows suit.
     let _ = rlimit::increase_nofile_limit(u64::MAX);
-    let (runtime, limits) = (runtime()?, options.limits());
-    let mut job = Job::new().limits(limits).input(Input::Inherit).inherit_output().own_process();
+    let is_observed = is_simulated || options.trace.is_some() || options.stats;
+    let (runtime, limits, model) =
+        (runtime(is_observed)?, options.limits(), options.model(is_simulated)?);
+    let mut job =
+        Job::new().model(model).limits(limits).input(Input::Inherit).inherit_output().own_process();
     for part in options.parts()? {
         job = job.ranks(part.ranks, &load(&runtime, part.program)?, part.arguments);
     }
     job = options.grants().fold(job, Job::grant);
     job = options.environment().fold(job, |job, (name, value)| job.env(name, value));
     job = options.workers.into_iter().fold(job, Job::workers);
+    job = options.seed.into_iter().fold(job, Job::seed);
+    if options.stats {
+        job = job.stats();
+    }
+    if let Some(path) = &options.trace {
+        job = job
+            .trace(File::create(path).with_context(|| format!("cannot write {}", path.display()))?);
+    }
     if options.tag_output {
         job = job.tag_output();
     }
     let report = options.report.as_deref().map(Report::create).transpose()?;
     stop_on_signals(job.stopper())?;
 
-    let outcome = job.run()?;
+    let outcome = execute(job)?;
     let reported = report.map(|report| report.write(&outcome)).transpose();
-    explain(&outcome, limits.time.is_some())?;
+    explain(describe(&outcome), limits.time.is_some())?;
     reported?;
     Ok(outcome.status.into())
 }

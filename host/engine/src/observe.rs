@@ -115,8 +115,8 @@ pub struct Access {
     pub target: u32,
     pub buffer: Buffer,
     pub elements: Elements,
-    pub window: Context,
-    pub is_fenced: bool,
+
+    /// Whether the epoch is a lock's.
     pub is_passive: bool,
 }
 

@@ -35,6 +35,7 @@ impl GrantedFiles {
     ) -> io::Result<T> {
         self.check_running()?;
         let grants = &self.core.grants;
+        grants.note_use(writes);
         let outcome = match grants.locate(path) {
             Some((grant, folder, rest)) if grant.writable || !writes => act(folder, &rest),
             _ => Err(io::Error::new(ErrorKind::PermissionDenied, "the job was not granted this")),

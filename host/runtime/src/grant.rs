@@ -45,11 +45,17 @@ pub struct Grants {
     pub folders: Vec<(Grant, Dir)>,
     output: Arc<Output>,
     has_given_notice: AtomicBool,
+    has_written: AtomicBool,
 }
 
 impl Grants {
     pub fn open(grants: &[Grant], caches: &[&Cache], output: Arc<Output>) -> Result<Self, Error> {
-        let mut opened = Self { folders: Vec::new(), output, has_given_notice: false.into() };
+        let mut opened = Self {
+            folders: Vec::new(),
+            output,
+            has_given_notice: false.into(),
+            has_written: false.into(),
+        };
         for grant in grants {
             let refuse = |error| {
                 Error::Invalid(format!("cannot grant the folder {}: {error}", grant.host.display()))
@@ -70,6 +76,15 @@ impl Grants {
             opened.folders.push((Grant { host, writable, guest: grant.guest.clone() }, folder));
         }
         Ok(opened)
+    }
+
+    /// Notes a call on a path, whether it succeeds or not.
+    pub fn note_use(&self, writes: bool) {
+        self.has_written.fetch_or(writes, Relaxed);
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.has_written.load(Relaxed)
     }
 
     /// The narrowest grant that holds a guest's path, and the path inside it.

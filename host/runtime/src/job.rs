@@ -1,8 +1,13 @@
 //! Describing a job.
 
+use crate::insight::{Observation, TraceFile};
 use crate::shared::Event;
-use crate::{Cause, Error, Grant, Input, Limits, Outcome, Program};
+use crate::streams::Reader;
+use crate::{Cause, Error, Grant, Input, Limits, Model, Outcome, Program, Search};
 use crossbeam_channel::{Receiver, Sender};
+use std::io::Write;
+use std::sync::Arc;
+use wasmpi_insight::Schedule;
 
 /// Ranks of one program.
 pub(crate) struct Part {
@@ -18,7 +23,9 @@ pub struct Job {
     pub(crate) environment: Vec<(String, String)>,
     pub(crate) limits: Limits,
     pub(crate) workers: Option<u32>,
-    pub(crate) input: Input,
+    pub(crate) input: Arc<Reader>,
+    pub(crate) observation: Observation,
+    pub(crate) discards_output: bool,
     pub(crate) inherits_output: bool,
     pub(crate) tags_output: bool,
     pub(crate) owns_process: bool,
@@ -39,7 +46,9 @@ impl Job {
             environment: Vec::new(),
             limits: Limits::default(),
             workers: None,
-            input: Input::Bytes(Vec::new()),
+            input: Reader::new(Input::Bytes(Vec::new())),
+            observation: Observation::default(),
+            discards_output: false,
             inherits_output: false,
             tags_output: false,
             owns_process: false,
@@ -85,7 +94,7 @@ impl Job {
 
     /// What rank 0 reads. The other ranks' input is empty.
     pub fn input(self, input: Input) -> Self {
-        Self { input, ..self }
+        Self { input: Reader::new(input), ..self }
     }
 
     /// Writes to the process's standard output and error, instead of capturing.
@@ -104,13 +113,44 @@ impl Job {
         Self { owns_process: true, ..self }
     }
 
+    /// Runs the job on one thread in simulated time. The seed decides the order of events and the
+    /// random bytes, so that the same seed gives the same run.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.observation.schedule = Some(Schedule::seeded(seed));
+        self
+    }
+
+    /// The simulated machine of a seeded or checked job.
+    pub fn model(mut self, model: Model) -> Self {
+        self.observation.model = model;
+        self
+    }
+
+    /// Writes the calls and messages while the job runs, as JSON that Perfetto opens.
+    pub fn trace(mut self, writer: impl Write + Send + 'static) -> Self {
+        self.observation.trace = Some(TraceFile::new(writer));
+        self
+    }
+
+    /// Fills in [`Outcome::stats`].
+    pub fn stats(mut self) -> Self {
+        self.observation.keeps_stats = true;
+        self
+    }
+
     pub fn stopper(&self) -> Stopper {
         Stopper(self.events.0.clone())
     }
 
     /// Runs the job on threads of its own, and returns when it has ended in any way.
     pub fn run(self) -> Result<Outcome, Error> {
-        crate::supervisor::run(self)
+        crate::supervisor::run(&self).map(|run| run.outcome)
+    }
+
+    /// Runs the job with every check on, under several schedules, and fills in [`Outcome::findings`].
+    /// Only one of them gives output, changes files and is traced.
+    pub fn check(self, search: Search) -> Result<Outcome, Error> {
+        crate::check::check(self, search)
     }
 }
 

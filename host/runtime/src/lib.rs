@@ -13,10 +13,14 @@
 //! A job gets no files, environment or input unless it is granted them, and its output is captured.
 
 mod cache;
+mod check;
+mod code;
 mod copy;
 mod error;
+mod explanation;
 mod files;
 mod grant;
+mod insight;
 mod job;
 mod limits;
 mod mappings;
@@ -32,6 +36,7 @@ mod streams;
 mod supervisor;
 mod wasi;
 
+pub use check::Search;
 pub use error::Error;
 pub use grant::Grant;
 pub use job::{Job, Stopper};
@@ -39,3 +44,7 @@ pub use limits::Limits;
 pub use outcome::{Cause, Fault, Frame, Group, Outcome, Position, RankReport, Ranks};
 pub use program::{Program, Runtime, RuntimeBuilder};
 pub use streams::Input;
+pub use wasmpi_insight::{
+    CallStats, Code, Deadlock, Exploration, Finding, Label, Model, PairStats, RankStats, Severity,
+    Stats,
+};

@@ -1,12 +1,8 @@
-//! How a job ended: as types, as JSON, and as text for people.
+//! How a job ended, as types and as JSON.
 
-use crate::streams::plain;
 use serde::Serialize;
-use std::collections::hash_map::{Entry, HashMap};
-use std::fmt::{self, Display, Formatter};
-
-/// How many groups of ranks the text shows. The JSON has all.
-const SHOWN_GROUPS: usize = 8;
+use wasmpi_insight::{Deadlock, Exploration, Finding, Stats};
+pub use wasmpi_insight::{Frame, Ranks};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -18,6 +14,12 @@ pub struct Outcome {
     pub faults: Vec<Group<Fault>>,
     /// After a deadlock, a timeout or a stop, where the unfinished ranks were.
     pub positions: Vec<Group<Position>>,
+    /// After a deadlock, why.
+    pub deadlock: Option<Deadlock>,
+    /// What a check has found, errors first, and how much it has tried.
+    pub findings: Vec<Finding>,
+    pub exploration: Option<Exploration>,
+    pub stats: Option<Stats>,
     /// Advice, such as which grant a refused file would need.
     pub notices: Vec<String>,
     pub seconds: f64,
@@ -38,6 +40,8 @@ pub enum Cause {
     /// See [`Outcome::faults`].
     Failed,
     Deadlock,
+    /// The ranks finished, but see [`Outcome::findings`].
+    Findings,
     Timeout,
     /// By a [`Stopper`](crate::Stopper), which is what Ctrl-C uses.
     Stopped,
@@ -92,17 +96,6 @@ pub struct Group<T> {
     pub backtrace: Vec<Frame>,
 }
 
-/// Ranks in ascending order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Ranks(pub Vec<u32>);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Frame {
-    pub function: String,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-}
-
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct RankReport {
@@ -141,7 +134,7 @@ impl Cause {
             Self::Finished | Self::Failed => first_fault.map_or(0, Fault::status),
             Self::Host { .. } => 1,
             Self::Timeout => 124,
-            Self::Deadlock => 125,
+            Self::Deadlock | Self::Findings => 125,
             // As a shell reports SIGINT, SIGABRT and SIGPIPE.
             Self::Stopped => 130,
             Self::Limit { .. } => 134,
@@ -156,119 +149,6 @@ impl Fault {
             Self::Exit { code } | Self::Abort { code } => (code as u8).max(1),
             Self::MissingFinalize | Self::MpiError { .. } => 1,
             Self::Trap { .. } | Self::Limit { .. } => 134,
-        }
-    }
-}
-
-impl Display for Fault {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exit { code } => write!(f, "exited with status {code}"),
-            Self::MissingFinalize => write!(f, "ended without calling MPI_Finalize"),
-            Self::Abort { code } => write!(f, "called MPI_Abort with code {code}"),
-            Self::MpiError { message } => write!(f, "failed in {}", plain(message)),
-            Self::Trap { message } => write!(f, "trapped: {}", plain(message)),
-            Self::Limit { message } => write!(f, "passed a limit: {}", plain(message)),
-        }
-    }
-}
-
-impl Display for Position {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Waiting { call } => write!(f, "waited in {call}"),
-            Self::Calling { call } => write!(f, "last called {call}"),
-            Self::Computing => write!(f, "ran outside MPI"),
-            Self::NotStarted => write!(f, "had not started"),
-        }
-    }
-}
-
-impl Display for Ranks {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        const SHOWN_RUNS: usize = 12;
-        let runs: Vec<_> = self.0.chunk_by(|a, b| a + 1 == *b).collect();
-        let describe = |run: &&[u32]| {
-            if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
-        };
-        let shown: Vec<_> = runs.iter().take(SHOWN_RUNS).map(describe).collect();
-        write!(f, "{} {}", if self.0.len() == 1 { "rank" } else { "ranks" }, shown.join(", "))?;
-        if runs.len() > SHOWN_RUNS { write!(f, ", ... ({} in all)", self.0.len()) } else { Ok(()) }
-    }
-}
-
-impl<T: Display> Display for Group<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "wasmpi: {} {}", self.ranks, self.what)?;
-        for repeated in self.backtrace.chunk_by(PartialEq::eq) {
-            let Frame { function, file, line } = &repeated[0];
-            write!(f, "    at {function}")?;
-            if let (Some(file), Some(line)) = (file, line) {
-                write!(f, " ({file}:{line})")?;
-            }
-            writeln!(f, "{}", if repeated.len() > 1 { ", repeatedly" } else { "" })?;
-        }
-        Ok(())
-    }
-}
-
-/// With more than `told_apart` groups, those that differ only in their numbers are told as one.
-fn write_groups<T: Display>(
-    f: &mut Formatter<'_>,
-    groups: &[Group<T>],
-    told_apart: usize,
-) -> fmt::Result {
-    let (mut kinds, mut places) = (Vec::new(), HashMap::new());
-    for group in groups {
-        let mut text = group.what.to_string();
-        if groups.len() > told_apart {
-            // Addresses are hexadecimal.
-            text.retain(|character| !character.is_ascii_hexdigit() && character != '-');
-        }
-        match places.entry((text, &group.backtrace)) {
-            Entry::Vacant(place) => {
-                place.insert(kinds.len());
-                kinds.push((group, Ranks::default()));
-            }
-            Entry::Occupied(place) => kinds[*place.get()].1.0.extend(&group.ranks.0),
-        }
-    }
-    for (group, alike) in kinds.iter_mut().take(SHOWN_GROUPS) {
-        group.fmt(f)?;
-        if !alike.0.is_empty() {
-            alike.0.sort_unstable();
-            writeln!(f, "    and so did {alike}, with other numbers")?;
-        }
-    }
-    let hidden = kinds.iter().skip(SHOWN_GROUPS);
-    match hidden.map(|(group, alike)| group.ranks.0.len() + alike.0.len()).sum::<usize>() {
-        0 => Ok(()),
-        others => writeln!(f, "wasmpi: and {others} more ranks, which --report lists"),
-    }
-}
-
-/// Whole lines that explain the outcome. None for a job that finished or lost its reader.
-impl Display for Outcome {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.cause {
-            Cause::Finished | Cause::OutputClosed => return Ok(()),
-            Cause::Failed => {}
-            Cause::Deadlock => writeln!(f, "wasmpi: deadlock: no rank can go on")?,
-            Cause::Timeout => writeln!(f, "wasmpi: the job passed its time limit (--timeout)")?,
-            Cause::Stopped => writeln!(f, "wasmpi: the job was stopped")?,
-            Cause::Limit { message } => writeln!(f, "wasmpi: the job passed a limit: {message}")?,
-            Cause::Host { message } => writeln!(f, "wasmpi: {}", plain(message))?,
-        }
-        write_groups(f, &self.faults, 2)?;
-        // In a deadlock, who waits for whom is in the numbers.
-        write_groups(f, &self.positions, SHOWN_GROUPS)?;
-        let ended = Ranks(
-            self.ranks.iter().filter(|rank| rank.status.is_some()).map(|rank| rank.rank).collect(),
-        );
-        if self.cause == Cause::Deadlock && !ended.0.is_empty() {
-            writeln!(f, "wasmpi: {ended} had already ended")
-        } else {
-            Ok(())
         }
     }
 }

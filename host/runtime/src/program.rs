@@ -2,12 +2,14 @@
 
 use crate::Error;
 use crate::cache::Cache;
+use crate::code::{Code, Image};
 use crate::limits::{Limits, size};
-use crate::rank::{Guest, Mode, link};
+use crate::rank::{Guest, Mode};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
-use wasmtime::{Config, Engine, ExternType, InstancePre, Module, WasmBacktraceDetails};
+use std::sync::Arc;
+use wasmpi_instrument::Level;
+use wasmtime::{Config, Engine, InstancePre, WasmBacktraceDetails};
 
 /// The host's frames on a rank's stack, beyond the guest's own.
 pub(crate) const HOST_STACK_BYTES: usize = 4 << 20;
@@ -18,12 +20,14 @@ pub struct Runtime {
     pub(crate) engine: Engine,
     pub(crate) cache: Option<Arc<Cache>>,
     pub(crate) interruptible: bool,
+    is_lazy: bool,
 }
 
 #[derive(Default)]
 pub struct RuntimeBuilder {
     cache: Option<PathBuf>,
     uninterruptible: bool,
+    is_lazy: bool,
 }
 
 impl RuntimeBuilder {
@@ -39,6 +43,12 @@ impl RuntimeBuilder {
         Self { uninterruptible: true, ..self }
     }
 
+    /// Compiles a program when a job first runs it, and not when it is loaded. That saves the time
+    /// where all jobs are checked, seeded or traced, since those compile it differently.
+    pub fn lazy(self) -> Self {
+        Self { is_lazy: true, ..self }
+    }
+
     pub fn build(self) -> Result<Runtime, Error> {
         wasmpi_sync::prepare();
         let mut config = Config::new();
@@ -47,7 +57,7 @@ impl RuntimeBuilder {
             // Other workers hold pointers into a rank's memory.
             .memory_may_move(false)
             .wasm_memory64(false)
-            .wasm_multi_memory(false)
+            .wasm_branch_hinting(true)
             // Sharing the initial data takes mappings, and those limit the number of ranks.
             .memory_init_cow(false)
             .wasm_exceptions(true)
@@ -61,10 +71,11 @@ impl RuntimeBuilder {
             .max_wasm_stack(Limits::STACK_BYTES)
             .async_stack_size(Limits::STACK_BYTES + HOST_STACK_BYTES)
             .native_unwind_info(false)
-            .wasm_backtrace_details(WasmBacktraceDetails::Enable);
+            // `Lines` reads them, from the module as it was before any rewriting.
+            .wasm_backtrace_details(WasmBacktraceDetails::Disable);
         let engine = Engine::new(&config).map_err(|error| Error::system("a compiler", error))?;
         let cache = self.cache.as_deref().map(Cache::open).transpose()?.map(Arc::new);
-        Ok(Runtime { engine, cache, interruptible: !self.uninterruptible })
+        Ok(Runtime { engine, cache, interruptible: !self.uninterruptible, is_lazy: self.is_lazy })
     }
 }
 
@@ -86,20 +97,17 @@ impl Runtime {
 
     /// Loads a module in the binary or the text format. The name becomes `argv[0]`.
     pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Program, Error> {
-        let module = self
-            .compile(name, bytes)
+        let binary = Self::binary(name, bytes)
             .map_err(|reason| Error::Load { name: name.to_owned(), reason })?;
-        let program = Program {
-            name: name.to_owned(),
-            runtime: self.clone(),
-            module,
-            linked: Arc::default(),
-        };
-        program.linked(Mode::Threads)?;
+        let program =
+            Program { name: name.to_owned(), runtime: self.clone(), code: Code::new(binary) };
+        if !self.is_lazy {
+            program.prepare(None, Mode::Threads)?;
+        }
         Ok(program)
     }
 
-    fn compile(&self, name: &str, bytes: &[u8]) -> Result<Module, String> {
+    fn binary(name: &str, bytes: &[u8]) -> Result<Arc<[u8]>, String> {
         match bytes {
             _ if bytes.len() as u64 > Limits::MODULE_BYTES => {
                 return Err(format!(
@@ -124,25 +132,7 @@ impl Runtime {
         if let [0, b'a', b's', b'm', _, _, 1, 0, ..] = *binary {
             return Err("it is a component; build a core module for wasm32-wasip1".to_owned());
         }
-        let module = match &self.cache {
-            Some(cache) => cache.compile(&self.engine, &binary),
-            None => Module::from_binary(&self.engine, &binary),
-        };
-        let module = module.map_err(|error| match error.root_cause().to_string() {
-            cause if cause.contains("unexpected end") => format!("the file is truncated: {cause}"),
-            cause => format!("it is not valid WebAssembly for wasmpi: {cause}"),
-        })?;
-        match (module.get_export("_start"), module.get_export("memory")) {
-            (Some(ExternType::Func(start)), Some(ExternType::Memory(_)))
-                if start.params().len() + start.results().len() == 0 =>
-            {
-                Ok(module)
-            }
-            (_, Some(ExternType::Memory(_))) => {
-                Err("it exports no function `_start()`, so it is not a WASI command".to_owned())
-            }
-            _ => Err("it exports no `memory`; an object file must be linked first".to_owned()),
-        }
+        Ok(binary.into())
     }
 }
 
@@ -151,8 +141,7 @@ impl Runtime {
 pub struct Program {
     pub(crate) name: String,
     pub(crate) runtime: Runtime,
-    module: Module,
-    linked: Arc<[OnceLock<InstancePre<Guest>>; 2]>,
+    code: Arc<Code>,
 }
 
 impl Program {
@@ -161,15 +150,20 @@ impl Program {
         Self { name: name.into(), ..self }
     }
 
-    pub(crate) fn linked(&self, mode: Mode) -> Result<InstancePre<Guest>, Error> {
-        let slot = &self.linked[mode as usize];
-        if let Some(linked) = slot.get() {
-            return Ok(linked.clone());
-        }
-        let linked = link(&self.module, mode).map_err(|error| Error::Load {
-            name: self.name.clone(),
-            reason: format!("{error:#}"),
-        })?;
-        Ok(slot.get_or_init(|| linked).clone())
+    fn refusal(&self, reason: String) -> Error {
+        Error::Load { name: self.name.clone(), reason }
+    }
+
+    pub(crate) fn image(&self, level: Option<Level>) -> Result<Image, Error> {
+        self.code.image(&self.runtime, level).map_err(|reason| self.refusal(reason))
+    }
+
+    pub(crate) fn prepare(
+        &self,
+        level: Option<Level>,
+        mode: Mode,
+    ) -> Result<(Image, InstancePre<Guest>), Error> {
+        let image = self.image(level)?;
+        image.linked(mode).map(|linked| (image, linked)).map_err(|reason| self.refusal(reason))
     }
 }

@@ -1,6 +1,8 @@
 //! What the threads of one job share.
 
+use crate::code::Image;
 use crate::grant::Grants;
+use crate::insight::Observation;
 use crate::limits::Limits;
 use crate::mappings::Mappings;
 use crate::memory::Memories;
@@ -25,6 +27,11 @@ pub enum Event {
 /// The part that the engine's hosts hold too.
 pub struct Core {
     pub memories: Memories,
+    /// Of no ranks, unless the job is checked.
+    pub shadows: Memories,
+    /// What the ranks run, each with the rank after its last.
+    pub images: Vec<(u32, Image)>,
+    pub observation: Observation,
     pub started: Instant,
     pub limits: Limits,
     pub grants: Grants,
@@ -42,7 +49,7 @@ pub struct Core {
 pub struct Shared {
     pub core: Arc<Core>,
     pub scheduler: Scheduler,
-    pub input: Reader,
+    pub input: Arc<Reader>,
     pub placeholder: crate::wasi::Placeholder,
 }
 

@@ -61,8 +61,7 @@ fn target(
                     target,
                     buffer: buffer.clone(),
                     elements: observe::Elements { datatype: datatype.clone(), count },
-                    window: window.comm.context,
-                    is_fenced: matches!(*window.access.borrow(), Access::Fence { .. }),
+
                     is_passive: is_locked,
                 };
                 observer.access(r.id, access);

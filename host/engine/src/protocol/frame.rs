@@ -16,6 +16,11 @@ pub struct Frame(pub(crate) Kind);
 const _: () = assert!(size_of::<Frame>() <= 56);
 
 impl Frame {
+    /// Whether it says that a part of a request is over, as a rendezvous does to its sender.
+    pub fn finishes_a_request(&self) -> bool {
+        matches!(self.0, Kind::Finished { .. })
+    }
+
     /// The rank that it is for. A meeting's frames are for a whole shard.
     pub fn destination(&self) -> Option<u32> {
         match &self.0 {

@@ -11,7 +11,7 @@ use wasmtime::{Caller, Result};
 pub type Arguments = [i64; MAX_ARGUMENTS];
 
 #[cold]
-fn stopped_calling(function: usize, arguments: &Arguments) -> wasmtime::Error {
+pub(super) fn stopped_calling(function: usize, arguments: &Arguments) -> wasmtime::Error {
     Halt::Stopped(Position::Calling { call: describe_call(function, arguments) }).into()
 }
 
@@ -62,7 +62,11 @@ impl Guest {
 }
 
 #[inline(always)]
-fn begin(caller: &mut Caller<'_, Guest>, function: usize, arguments: &Arguments) -> Result<Step> {
+pub(super) fn begin(
+    caller: &mut Caller<'_, Guest>,
+    function: usize,
+    arguments: &Arguments,
+) -> Result<Step> {
     if caller.data().is_memory_stale {
         memory_of(caller)?;
     }
@@ -82,7 +86,7 @@ fn begin(caller: &mut Caller<'_, Guest>, function: usize, arguments: &Arguments)
     }
 }
 
-async fn follow(caller: &mut Caller<'_, Guest>, mut step: Step) -> Result<i64> {
+pub(super) async fn follow(caller: &mut Caller<'_, Guest>, mut step: Step) -> Result<i64> {
     loop {
         let guest = caller.data();
         step = match step {

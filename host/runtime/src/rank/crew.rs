@@ -1,15 +1,17 @@
 //! All ranks of a job, and the loops of the threads that run them.
 
-use super::{Ending, Guest, Mode, publish_memory};
-use crate::Error;
+use super::{Ending, Fate, Guest, Mode, observed, publish_memory};
+use crate::code::Image;
 use crate::job::Part;
-use crate::scheduler::Claimed;
+use crate::scheduler::{Claimed, Local, Station};
 use crate::shared::{Event, Shared};
+use crate::{Cause, Error, Fault};
 use parking_lot::Mutex;
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Wake, Waker};
 use std::time::Instant;
+use wasmpi_insight::Next;
 use wasmpi_sync::Role;
 use wasmtime::{InstancePre, Store, UpdateDeadline};
 
@@ -37,11 +39,16 @@ struct Requeue(Arc<Shared>, u32);
 impl Wake for Requeue {
     fn wake(self: Arc<Self>) {
         let Self(shared, rank) = &*self;
-        shared.scheduler.station_of(*rank).claim().make_runnable(*rank);
+        let mut claimed = shared.scheduler.station_of(*rank).claim();
+        match &mut claimed.insight.simulation {
+            Some(simulation) => simulation.requeue(*rank),
+            None => claimed.make_runnable(*rank),
+        }
     }
 }
 
 struct Linked {
+    image: Image,
     module: InstancePre<Guest>,
     arguments: Arc<[String]>,
     mode: Mode,
@@ -61,11 +68,9 @@ impl Crew {
         let mode = if shared.scheduler.is_dedicated() { Mode::Threads } else { Mode::Fibers };
         let mut ranks = Vec::new();
         for part in parts {
-            let linked = Arc::new(Linked {
-                module: part.program.linked(mode)?,
-                arguments: part.arguments.clone().into(),
-                mode,
-            });
+            let (image, module) = part.program.prepare(shared.observation.level(), mode)?;
+            let linked =
+                Arc::new(Linked { image, module, arguments: part.arguments.clone().into(), mode });
             let first = ranks.len() as u32;
             ranks.extend((first..first + part.ranks).map(|rank| Slot {
                 life: Role::new(None),
@@ -114,6 +119,9 @@ impl Crew {
         let scheduler = &self.shared.scheduler;
         let home = &scheduler.stations()[station];
         home.adopt();
+        if self.shared.observation.schedule.is_some() {
+            self.simulate(home);
+        }
         while let Some((rank, claimed)) = scheduler.next_rank(home, None) {
             self.run(rank, claimed);
         }
@@ -124,6 +132,31 @@ impl Crew {
             life.take_if(|life| {
                 life.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready()
             });
+        }
+    }
+
+    /// Runs the ranks in the order that the simulation chooses, and stops the job when that ends.
+    fn simulate(&self, station: &Station) {
+        while !self.shared.scheduler.is_stopping() {
+            let mut claimed = station.claim();
+            let Local { insight, shard, .. } = &mut *claimed;
+            let Some(next) = insight.simulation.as_mut().map(|simulation| simulation.next(shard))
+            else {
+                return;
+            };
+            let cause = match next {
+                Next::Run(rank) => {
+                    self.run(rank, claimed);
+                    continue;
+                }
+                Next::Finished => None,
+                Next::Deadlocked => Some(Cause::Deadlock),
+                Next::Failed => Some(Cause::Failed),
+                Next::GivenUp => Some(Cause::Timeout),
+            };
+            insight.end = Some(next);
+            cause.into_iter().for_each(|cause| self.shared.tell(Event::Stop(cause)));
+            self.shared.scheduler.stop();
         }
     }
 
@@ -144,8 +177,10 @@ impl Crew {
 }
 
 async fn live(rank: u32, shared: Arc<Shared>, part: Arc<Linked>, graveyard: Graveyard) {
-    let (started, guest) =
-        (Instant::now(), Guest::new(rank, shared.clone(), part.arguments.clone(), part.mode));
+    let (started, guest) = (
+        Instant::now(),
+        Guest::new(rank, shared.clone(), part.arguments.clone(), part.image.clone(), part.mode),
+    );
     let mut buried = Buried(None, graveyard);
     let store = buried.0.insert(Store::new(part.module.module().engine(), guest));
     store.limiter(|guest| guest);
@@ -156,14 +191,22 @@ async fn live(rank: u32, shared: Arc<Shared>, part: Arc<Linked>, graveyard: Grav
         store.data().check_stop().map(|()| UpdateDeadline::Continue(1))
     });
     let result = execute(store, &part).await;
+    let result = observed::account(&mut *store).and(result);
     store.data_mut().close_files();
     shared.output.flush(rank);
     let station = shared.scheduler.station_of(rank);
     let lifecycle = station.claim().shard.lifecycle(rank);
-    shared.tell(Event::Ended(
-        rank,
-        Box::new(Ending::new(store.data(), result, lifecycle, started.elapsed().as_secs_f64())),
-    ));
+    let mut ending = Ending::new(store.data(), result, lifecycle, started.elapsed().as_secs_f64());
+    store.data().simulate(|simulation, _| {
+        ending.seconds = simulation.elapsed(rank).as_secs_f64();
+        if matches!(ending.fate, Fate::Failed(Fault::MissingFinalize)) {
+            simulation.forgot_finalize(rank);
+        }
+        if !matches!(ending.fate, Fate::Stopped(_)) {
+            simulation.end(rank, ending.ends_job);
+        }
+    });
+    shared.tell(Event::Ended(rank, Box::new(ending)));
     // Only now, or the supervisor could find the others deadlocked before it knows why.
     station.claim().end(rank);
 }
@@ -174,9 +217,14 @@ async fn execute(store: &mut Store<Guest>, part: &Linked) -> wasmtime::Result<()
         Mode::Fibers => part.module.instantiate_async(&mut *store).await?,
     };
     store.data_mut().instance = Some(instance);
+    if store.data().shared.observation.checks() {
+        store.data_mut().shadow =
+            instance.get_memory(&mut *store, wasmpi_instrument::export::SHADOW);
+    }
     instance
         .get_memory(&mut *store, "memory")
         .inspect(|&memory| publish_memory(&mut *store, memory));
+    observed::attach(store, instance)?;
     let start = instance.get_typed_func::<(), ()>(&mut *store, "_start")?;
     match part.mode {
         Mode::Threads => start.call(store, ()),

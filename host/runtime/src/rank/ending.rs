@@ -3,7 +3,7 @@
 use super::Guest;
 use crate::limits::{Limits, size};
 use crate::outcome::{Fault, Frame, Position};
-use crate::streams::one_line;
+
 use wasmpi_engine::{Failure, Lifecycle};
 use wasmtime::{ThrownException, Trap, WasmBacktrace};
 
@@ -58,7 +58,12 @@ impl Ending {
         seconds: f64,
     ) -> Self {
         let error = result.err().unwrap_or_else(|| Halt::Exit(0).into());
-        let frames = || error.downcast_ref::<WasmBacktrace>().map(frames_of).unwrap_or_default();
+        let frames = || {
+            error
+                .downcast_ref::<WasmBacktrace>()
+                .map(|backtrace| frames_of(guest, backtrace))
+                .unwrap_or_default()
+        };
         let fate = match error.downcast_ref::<Halt>() {
             Some(Halt::Exit(0)) if lifecycle == Lifecycle::Initialized => {
                 Fate::Failed(Fault::MissingFinalize)
@@ -82,34 +87,9 @@ impl Ending {
     }
 }
 
-fn frames_of(backtrace: &WasmBacktrace) -> Vec<Frame> {
-    let mut frames = Vec::new();
-    for frame in backtrace.frames() {
-        let name = |name: Option<&str>| {
-            let mut demangled = String::new();
-            let _ = wasmtime_environ::demangle_function_name_or_index(
-                &mut demangled,
-                name.or(frame.func_name()),
-                frame.func_index() as usize,
-            );
-            if matches!(&demangled[..], "__main_argc_argv" | "__original_main") {
-                "main".to_owned()
-            } else {
-                one_line(&demangled)
-            }
-        };
-        // A function that was inlined has a symbol, but no frame.
-        let symbols = frame.symbols().iter().take(MAX_FRAMES.saturating_sub(frames.len()));
-        frames.extend(symbols.map(|symbol| Frame {
-            function: name(symbol.name()),
-            file: symbol.file().map(one_line),
-            line: symbol.line(),
-        }));
-        if frame.symbols().is_empty() {
-            frames.push(Frame { function: name(None), file: None, line: None });
-        }
-    }
-    frames
+fn frames_of(guest: &Guest, backtrace: &WasmBacktrace) -> Vec<Frame> {
+    let offsets = backtrace.frames().iter().filter_map(|frame| frame.module_offset());
+    offsets.flat_map(|offset| guest.image.frames(offset as u32)).take(MAX_FRAMES).collect()
 }
 
 /// Without the C library's start-up, and the libraries' thin wrappers around imports.

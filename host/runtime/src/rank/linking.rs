@@ -8,7 +8,7 @@ use wasmtime::{
     Caller, FuncType, InstancePre, Linker, Module, Result, Val, ValType, bail, format_err,
 };
 
-pub fn link(module: &Module, mode: Mode) -> Result<InstancePre<Guest>> {
+pub fn link(module: &Module, mode: Mode, is_observed: bool) -> Result<InstancePre<Guest>> {
     let mut linker = Linker::new(module.engine());
     linker.allow_shadowing(true);
     crate::wasi::link(&mut linker, mode)?;
@@ -29,7 +29,11 @@ pub fn link(module: &Module, mode: Mode) -> Result<InstancePre<Guest>> {
         check_signature(module, &wasmpi_abi::functions()[function], &given)?;
         let suspends =
             mode == Mode::Fibers && (has_handlers || wasmpi_engine::may_suspend(function));
-        define(&mut linker, name, function, given, suspends)?;
+        if is_observed {
+            define_observed(&mut linker, name, function, given, mode)?;
+        } else {
+            define(&mut linker, name, function, given, suspends)?;
+        }
     }
     linker.instantiate_pre(module)
 }
@@ -117,6 +121,40 @@ fn define(
         }),
     };
     defined.map(drop)
+}
+
+/// In a simulation any call may have to wait for its turn.
+fn define_observed(
+    linker: &mut Linker<Guest>,
+    name: &str,
+    function: usize,
+    given: FuncType,
+    mode: Mode,
+) -> Result<()> {
+    async fn call(
+        mut caller: Caller<'_, Guest>,
+        function: usize,
+        values: &[Val],
+        results: &mut [Val],
+    ) -> Result<()> {
+        let value = super::observed::call(&mut caller, function, widened(values)).await?;
+        let is_double = wasmpi_abi::functions()[function].result_type() == ValueType::F64;
+        results[0] = if is_double { Val::F64(value as u64) } else { Val::I32(value as i32) };
+        Ok(())
+    }
+    match mode {
+        Mode::Threads => {
+            linker.func_new(IMPORT_MODULE, name, given, move |caller, values, results| {
+                super::run_now(call(caller, function, values, results))
+            })
+        }
+        Mode::Fibers => {
+            linker.func_new_async(IMPORT_MODULE, name, given, move |caller, values, results| {
+                Box::new(call(caller, function, values, results))
+            })
+        }
+    }
+    .map(drop)
 }
 
 fn widened(values: &[Val]) -> Arguments {

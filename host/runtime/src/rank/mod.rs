@@ -5,14 +5,17 @@ mod crew;
 mod ending;
 mod limiter;
 mod linking;
+mod observed;
 mod services;
 mod suspend;
 
 pub use crew::Crew;
 pub use ending::{Ending, Fate, Halt};
 pub use linking::link;
+pub use observed::catch_up;
 pub use suspend::run_now;
 
+use crate::code::Image;
 use crate::scheduler::Station;
 use crate::shared::Shared;
 use std::sync::Arc;
@@ -36,6 +39,11 @@ pub struct Guest {
     pub clock_reads: u32,
     mode: Mode,
     station: Arc<Station>,
+    image: Image,
+    probe: Option<observed::Probe>,
+    /// Kept only in a rank that is observed.
+    is_in_call: bool,
+    shadow: Option<Memory>,
     memory: Option<Memory>,
     /// Whether the memory may have grown since its length was published.
     is_memory_stale: bool,
@@ -47,7 +55,13 @@ pub struct Guest {
 }
 
 impl Guest {
-    fn new(rank: u32, shared: Arc<Shared>, arguments: Arc<[String]>, mode: Mode) -> Self {
+    fn new(
+        rank: u32,
+        shared: Arc<Shared>,
+        arguments: Arc<[String]>,
+        image: Image,
+        mode: Mode,
+    ) -> Self {
         let (files, pages) = Default::default();
         Self {
             station: shared.scheduler.station_of(rank).clone(),
@@ -58,6 +72,10 @@ impl Guest {
             files,
             clock_reads: 0,
             mode,
+            image,
+            probe: None,
+            is_in_call: false,
+            shadow: None,
             memory: None,
             is_memory_stale: true,
             was_memory_refused: false,
@@ -72,13 +90,18 @@ impl Guest {
 #[cold]
 fn publish_memory(mut store: impl AsContextMut<Data = Guest>, memory: Memory) {
     let mut store = store.as_context_mut();
-    let (base, bytes, guest) =
-        (memory.data_ptr(&store), memory.data_size(&store), store.data_mut());
+    let place = |memory: Memory| (memory.data_ptr(&store), memory.data_size(&store));
+    let ((base, bytes), shadow) = (place(memory), store.data().shadow.map(place));
+    let guest = store.data_mut();
     (guest.memory, guest.is_memory_stale) = (Some(memory), false);
     guest.lent = calls::Lent { address: base.expose_provenance(), bytes };
     // SAFETY: the engine's settings keep a memory in place, and `Crew` keeps every store until the
     // last worker has ended.
-    unsafe { guest.shared.memories.publish(guest.rank, base, bytes as u64) };
+    unsafe {
+        guest.shared.memories.publish(guest.rank, base, bytes as u64);
+        shadow
+            .inspect(|&(base, bytes)| guest.shared.shadows.publish(guest.rank, base, bytes as u64));
+    }
 }
 
 /// The rank's memory, published at its current length.

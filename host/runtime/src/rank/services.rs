@@ -89,7 +89,7 @@ pub async fn serve(caller: &mut Caller<'_, Guest>, service: Service) -> Result<O
 fn lend_pages(caller: &mut Caller<'_, Guest>, count: u32) -> Result<Option<i32>> {
     let address = match caller.data_mut().pages.returned.get_mut(&count).and_then(Vec::pop) {
         Some(address) => address,
-        None => match memory_of(caller)?.grow(&mut *caller, count.into()) {
+        None => match grow(caller, count.into()) {
             Ok(earlier_pages) => earlier_pages as u32 * PAGE_BYTES,
             Err(error) if error.is::<Halt>() => return Err(error),
             Err(_) => return Ok(None),
@@ -97,4 +97,10 @@ fn lend_pages(caller: &mut Caller<'_, Guest>, count: u32) -> Result<Option<i32>>
     };
     caller.data_mut().pages.lent.insert(address, count);
     Ok(Some(address as i32))
+}
+
+/// Gives the number of pages before.
+fn grow(caller: &mut Caller<'_, Guest>, pages: u64) -> Result<u64> {
+    caller.data().shadow.map(|shadow| shadow.grow(&mut *caller, pages)).transpose()?;
+    memory_of(caller)?.grow(caller, pages)
 }

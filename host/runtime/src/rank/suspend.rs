@@ -5,7 +5,7 @@ use super::{Guest, Halt, Mode};
 use crate::outcome::Position;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A polling rank does the work of an idle one this often.
 const POLLS_PER_HELP: u32 = 256;
@@ -47,13 +47,19 @@ impl Guest {
         self.check_stop()
     }
 
-    pub async fn sleep(&mut self, until: Instant) -> wasmtime::Result<()> {
-        self.station.claim().sleep(self.rank, until);
+    pub async fn sleep(&mut self, duration: Duration) -> wasmtime::Result<()> {
+        if self.simulate(|simulation, _| simulation.sleep(self.rank, duration)).is_some() {
+            return self.await_turn().await;
+        }
+        self.station.claim().sleep(self.rank, Instant::now() + duration);
         self.suspend().await
     }
 
     /// Lets everything else that can move do so.
     pub async fn give_way(&mut self) {
+        if self.simulate(|simulation, _| simulation.polled(self.rank)).is_some() {
+            return;
+        }
         let (scheduler, rank) = (&self.shared.scheduler, self.rank);
         let home = &self.station;
         self.polls = self.polls.wrapping_add(1);

@@ -10,19 +10,20 @@ mod idle;
 mod mesh;
 mod station;
 
-pub use station::{Claimed, Station};
+pub use station::{Claimed, Local, Station};
 
 use crate::shared::Core;
 use mesh::Mesh;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use wasmpi_engine::{Config, Placement, Shard};
+use wasmpi_engine::{Config, Placement};
 
 pub struct Scheduler {
     stations: Box<[Arc<Station>]>,
     placement: Placement,
     mesh: Arc<Mesh>,
+    is_dedicated: bool,
     stopping: AtomicBool,
     /// The engine's memory in each station, when the supervisor last could look.
     engine_bytes: Box<[AtomicU64]>,
@@ -34,7 +35,7 @@ impl Scheduler {
             (config.placement.clone(), Arc::new(Mesh::new(config.placement.shards())));
         let station = |index| {
             let (outbox, inbox) = mesh.ends(index);
-            let shard = Shard::new(
+            let shard = core.shard(
                 index,
                 config.clone(),
                 Box::new(host::NativeHost::new(core.clone(), outbox)),
@@ -44,7 +45,16 @@ impl Scheduler {
         };
         let stations: Box<[_]> = (0..placement.shards()).map(station).collect();
         let engine_bytes = stations.iter().map(|_| AtomicU64::new(0)).collect();
-        Self { stations, placement, mesh, stopping: AtomicBool::new(false), engine_bytes }
+        let is_dedicated =
+            placement.ranks() == placement.shards() && core.observation.schedule.is_none();
+        Self {
+            stations,
+            placement,
+            mesh,
+            is_dedicated,
+            stopping: AtomicBool::new(false),
+            engine_bytes,
+        }
     }
 
     pub fn stations(&self) -> &[Arc<Station>] {
@@ -58,7 +68,7 @@ impl Scheduler {
 
     /// Whether each rank has a thread of its own.
     pub fn is_dedicated(&self) -> bool {
-        self.placement.ranks() == self.placement.shards()
+        self.is_dedicated
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! One worker's shard, with the ranks that can run and those that sleep.
 
 use super::mesh::Mesh;
+use crate::insight::Insight;
 use crossbeam_utils::CachePadded;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -36,13 +37,14 @@ struct Signs {
 
 pub struct Local {
     pub shard: Shard,
+    pub insight: Insight,
     runnable: VecDeque<u32>,
     sleepers: BinaryHeap<Reverse<(Instant, u32)>>,
     first: u32,
     has_ended: Vec<bool>,
 }
 
-// SAFETY: a shard's `Rc`s are all inside it, those of its host and inbox too. So the whole can
+// SAFETY: a shard shares `Rc`s only with its host, its inbox and its insight. So the whole can
 // move between threads, as long as one has it at a time, which the role sees to.
 unsafe impl Send for Local {}
 
@@ -52,10 +54,21 @@ pub struct Claimed<'a> {
 }
 
 impl Station {
-    pub(super) fn new(index: u32, shard: Shard, ranks: Range<u32>, mesh: Arc<Mesh>) -> Self {
+    pub(super) fn new(
+        index: u32,
+        (shard, insight): (Shard, Insight),
+        ranks: Range<u32>,
+        mesh: Arc<Mesh>,
+    ) -> Self {
         let (runnable, has_ended) = (ranks.clone().collect(), vec![false; ranks.len()]);
-        let local =
-            Local { shard, runnable, sleepers: BinaryHeap::new(), first: ranks.start, has_ended };
+        let local = Local {
+            shard,
+            insight,
+            runnable,
+            sleepers: BinaryHeap::new(),
+            first: ranks.start,
+            has_ended,
+        };
         let signs = Signs { flags: RUNNABLE.into(), ..Signs::default() };
         Self {
             index,

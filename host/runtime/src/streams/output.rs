@@ -29,6 +29,7 @@ pub struct Output {
     state: Mutex<State>,
     changed: Condvar,
     inherited: bool,
+    discards: bool,
     /// For each stream that goes to a terminal.
     filters: [Option<Mutex<Filter>>; 2],
     tagged: bool,
@@ -63,6 +64,7 @@ impl Output {
             state: Mutex::default(),
             changed: Condvar::new(),
             inherited: job.inherits_output,
+            discards: job.discards_output,
             tagged: job.tags_output,
             waits_for_newline: ranks > 1 || job.tags_output,
             limit_bytes: job
@@ -78,7 +80,7 @@ impl Output {
     }
 
     pub fn write(self: &Arc<Self>, rank: u32, stream: Stream, bytes: &[u8]) {
-        for bytes in bytes.chunks(MAX_LINE_BYTES) {
+        for bytes in bytes.chunks(MAX_LINE_BYTES).filter(|_| !self.discards) {
             let mut state = self.state.lock();
             self.changed.wait_while(&mut state, |state| {
                 self.inherited && state.queued_bytes > MAX_QUEUED_BYTES && !state.is_closed

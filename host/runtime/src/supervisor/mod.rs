@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use threads::Threads;
+use wasmpi_insight::Review;
 
 const TICK: Duration = Duration::from_millis(10);
 /// After a rank fails, the others get this long to fail alike or to print why.
@@ -43,8 +44,17 @@ struct Supervisor {
     resident: Gauge,
 }
 
-pub fn run(mut job: Job) -> Result<Outcome, Error> {
-    let shared = Arc::new(setup::share(&mut job)?);
+/// One run of a job.
+pub struct Run {
+    pub outcome: Outcome,
+    /// If it was checked.
+    pub review: Option<Review>,
+    /// Whether a rank has tried to change a file.
+    pub has_written: bool,
+}
+
+pub fn run(job: &Job) -> Result<Run, Error> {
+    let shared = Arc::new(setup::share(job)?);
     let crew = Arc::new(Crew::new(&job.parts, &shared)?);
     let mut supervisor = Supervisor {
         resident: Gauge::new(job.owns_process),
@@ -61,13 +71,14 @@ pub fn run(mut job: Job) -> Result<Outcome, Error> {
     supervisor.stop_ranks(job.parts.iter().map(|part| &part.program.runtime));
     supervisor.drain_output();
     let is_rank_left_behind = supervisor.threads.running > 0 && !supervisor.have_all_ended();
-    let outcome = account::outcome(&crew, supervisor.endings, supervisor.cause);
-    if job.owns_process {
+    let (outcome, review) = account::outcome(&crew, supervisor.endings, supervisor.cause);
+    let has_written = crew.shared.grants.has_written();
+    if job.owns_process && !job.observation.checks() {
         std::mem::forget(crew);
     } else if !is_rank_left_behind {
         supervisor.threads.join();
     }
-    Ok(outcome)
+    Ok(Run { outcome, review, has_written })
 }
 
 impl Supervisor {
@@ -81,7 +92,8 @@ impl Supervisor {
             Ok(Event::ThreadEnded) => self.threads.running -= 1,
             Ok(Event::OutputWritten) | Err(_) => {}
             Ok(Event::Ended(rank, ending)) => {
-                if ending.ends_job {
+                // A simulation lingers in its own time.
+                if ending.ends_job && self.shared.observation.schedule.is_none() {
                     let now = Instant::now();
                     self.failures.get_or_insert((now, now)).1 = now;
                 }
@@ -122,7 +134,7 @@ impl Supervisor {
         self.catch_up();
         if self.cause.is_none() && !self.have_all_ended() {
             self.cause = self.verdict(is_deadlocked);
-            if self.cause.is_none() {
+            if self.cause.is_none() && self.shared.observation.schedule.is_none() {
                 self.threads.relieve_stuck_stations();
             }
         }

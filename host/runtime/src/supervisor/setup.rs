@@ -1,16 +1,18 @@
 //! Checks what a job asks for, and builds what its threads will share.
 
 use crate::grant::Grants;
+use crate::job::Part;
 use crate::limits::Limits;
 use crate::mappings::Mappings;
 use crate::memory::Memories;
 use crate::scheduler::Scheduler;
 use crate::shared::{Core, Shared};
-use crate::streams::{Input, Output, Reader};
+use crate::streams::Output;
 use crate::{Error, Job};
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 use wasmpi_engine::Config;
+use wasmpi_insight::Tracer;
 
 /// Asking reads several of the system's files.
 static CORES: LazyLock<u32> =
@@ -18,7 +20,8 @@ static CORES: LazyLock<u32> =
 
 fn count_ranks(job: &Job) -> Result<u32, Error> {
     let ranks: u64 = job.parts.iter().map(|part| u64::from(part.ranks)).sum();
-    let limit = Limits::ranks();
+    // A checked rank has a second memory.
+    let limit = Limits::ranks() / if job.observation.checks() { 2 } else { 1 };
     Err(Error::Invalid(if job.parts.is_empty() {
         "a job needs a program".to_owned()
     } else if job.parts.iter().any(|part| part.ranks == 0) {
@@ -35,7 +38,11 @@ fn count_ranks(job: &Job) -> Result<u32, Error> {
 }
 
 fn configure(job: &Job, ranks: u32) -> Config {
-    let mut config = Config::new(ranks, job.workers.unwrap_or(*CORES).min(Limits::WORKERS));
+    let workers =
+        if job.observation.schedule.is_some() { 1 } else { job.workers.unwrap_or(*CORES) };
+    let mut config = Config::new(ranks, workers.min(Limits::WORKERS));
+    // A meeting has no messages to draw.
+    config.tuning.meetings = !job.observation.traces();
     let ends = job.parts.iter().scan(0, |end, part| {
         *end += part.ranks;
         Some(*end)
@@ -46,15 +53,23 @@ fn configure(job: &Job, ranks: u32) -> Config {
     config
 }
 
-pub fn share(job: &mut Job) -> Result<Shared, Error> {
+pub fn share(job: &Job) -> Result<Shared, Error> {
     let ranks = count_ranks(job)?;
     let config = configure(job, ranks);
-    let mappings = Mappings::for_ranks(ranks).ok_or(Error::Busy { ranks })?;
+    let (observation, shadowed) =
+        (job.observation.clone(), if job.observation.checks() { ranks } else { 0 });
+    let mappings = Mappings::for_ranks(ranks + shadowed).ok_or(Error::Busy { ranks })?;
+    // Compiling comes before the job's time starts.
+    let image = |part: &Part| part.program.image(observation.level());
+    let images = job.parts.iter().map(image).collect::<Result<Vec<_>, _>>()?;
     let caches: Vec<_> =
         job.parts.iter().filter_map(|part| part.program.runtime.cache.as_deref()).collect();
     let output = Output::new(job, ranks);
     let core = Arc::new(Core {
         memories: Memories::new(ranks),
+        shadows: Memories::new(shadowed),
+        images: config.program_ends.iter().copied().zip(images).collect(),
+        observation,
         started: Instant::now(),
         limits: job.limits,
         grants: Grants::open(&job.grants, &caches, output.clone())?,
@@ -66,10 +81,18 @@ pub fn share(job: &mut Job) -> Result<Shared, Error> {
         table_bytes: 0.into(),
         _mappings: mappings,
     });
+    core.write_trace(
+        &core
+            .observation
+            .trace
+            .as_ref()
+            .map(|_| Tracer::header(ranks, core.observation.schedule.is_some()))
+            .unwrap_or_default(),
+    );
     Ok(Shared {
         scheduler: Scheduler::new(config, &core),
         core,
-        input: Reader::new(std::mem::replace(&mut job.input, Input::Inherit)),
+        input: job.input.clone(),
         placeholder: Default::default(),
     })
 }

@@ -33,6 +33,7 @@ fn on_paths(
     if paths.iter().any(|&(_, _, length)| length > MAX_PATH_BYTES) {
         return Ok(Errno::Nametoolong as i32);
     }
+    caller.data().shared.grants.note_use(writes);
     let errno = call(caller)?;
     let (is_refused, is_missing) = (errno == Errno::Perm as i32, errno == Errno::Noent as i32);
     for &(fd, address, length) in paths.iter().filter(|_| is_refused || is_missing) {

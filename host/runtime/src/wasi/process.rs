@@ -50,7 +50,12 @@ pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
                     .bytes(address, length.into())?
                     .chunks_mut(1 << 20)
                     .take_while(|_| guest.check_stop().is_ok());
-                chunks.into_iter().try_for_each(getrandom::fill).map_err(|_| Errno::Io)
+                let fill = |chunk: &mut [u8]| {
+                    let seeded =
+                        guest.simulate(|simulation, _| simulation.fill_random(guest.rank, chunk));
+                    seeded.map_or_else(|| getrandom::fill(chunk), Ok)
+                };
+                chunks.into_iter().try_for_each(fill).map_err(|_| Errno::Io)
             })
         },
     )?;

@@ -60,7 +60,10 @@ pub async fn fd_read(
         return delegate!(caller, fd_read(fd, vectors, count, read));
     }
     let (shared, rank) = (caller.data().shared.clone(), caller.data().rank);
-    if fd == 0 && rank == 0 && !shared.input.is_ready() {
+    let is_simulated = caller.data().is_simulated();
+    if fd == 0 && rank == 0 && is_simulated {
+        shared.output.flush(rank);
+    } else if fd == 0 && rank == 0 && !shared.input.is_ready() {
         shared.output.flush(rank);
         std::thread::Builder::new().name("wasmpi-input".to_owned()).spawn(move || {
             shared.input.fetch();
@@ -73,9 +76,10 @@ pub async fn fd_read(
         let mut total = 0;
         for (address, length) in vectors_at(view, vectors, count)?.into_iter().filter(|_| rank == 0)
         {
-            let taken = guest.shared.input.take(view.bytes(address, length)?);
+            let (input, into) = (&guest.shared.input, view.bytes(address, length)?);
+            let taken = if is_simulated { input.take_line(into) } else { input.take(into) };
             total += taken;
-            if (taken as u64) < length {
+            if (taken as u64) < length || is_simulated && into.ends_with(b"\n") {
                 break;
             }
         }

@@ -1,8 +1,9 @@
 //! Clocks, sleeping and yielding.
 
 use super::{Answer, View, with_view};
-use crate::rank::Guest;
-use std::time::{Duration, Instant, SystemTime};
+use crate::rank::{Guest, catch_up};
+use std::time::{Duration, SystemTime};
+use wasmpi_insight::Simulation;
 use wasmtime::{Caller, Result};
 use wasmtime_wasi::p1::types::Errno;
 
@@ -17,8 +18,9 @@ const READS_PER_YIELD: u32 = 64;
 /// Ranks share threads, so the two clocks of processor time count from the job's start too.
 fn now(guest: &Guest, clock: u32) -> Answer<Duration> {
     match clock {
+        0 if guest.is_simulated() => Ok(Simulation::EPOCH + guest.elapsed()),
         0 => Ok(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()),
-        1..=3 => Ok(guest.shared.started.elapsed()),
+        1..=3 => Ok(guest.elapsed()),
         _ => Err(Errno::Inval),
     }
 }
@@ -35,9 +37,10 @@ pub async fn clock_time_get(
     _precision: u64,
     time: u32,
 ) -> Result<i32> {
+    catch_up(caller).await?;
     let guest = caller.data_mut();
     guest.clock_reads = (guest.clock_reads + 1) % READS_PER_YIELD;
-    if guest.clock_reads == 0 {
+    if guest.clock_reads == 0 || guest.is_simulated() {
         guest.give_way().await;
     }
     with_view(caller, |guest, view| {
@@ -47,6 +50,7 @@ pub async fn clock_time_get(
 
 pub async fn sched_yield(caller: &mut Caller<'_, Guest>) -> Result<i32> {
     caller.data_mut().give_way().await;
+    catch_up(caller).await?;
     with_view(caller, |_, _| Ok(()))
 }
 
@@ -78,6 +82,7 @@ pub async fn poll_oneoff(
     count: u32,
     happened: u32,
 ) -> Result<i32> {
+    catch_up(caller).await?;
     let mut all = Vec::new();
     let errno = with_view(caller, |guest, view| {
         (1..=MAX_SUBSCRIPTIONS).contains(&count).then_some(()).ok_or(Errno::Inval)?;
@@ -93,7 +98,7 @@ pub async fn poll_oneoff(
     if soonest.is_zero() {
         caller.data_mut().give_way().await;
     } else {
-        caller.data_mut().sleep(Instant::now() + soonest).await?;
+        caller.data_mut().sleep(soonest).await?;
     }
     let due: Vec<_> =
         all.into_iter().filter(|(_, delay)| *delay == soonest).map(|(event, _)| event).collect();

@@ -1,0 +1,110 @@
+//! Runs a job under one schedule after another.
+
+mod copies;
+
+use crate::insight::Observation;
+use crate::shared::Event;
+use crate::supervisor::{self, Run};
+use crate::{Cause, Error, Fault, Finding, Job, Outcome};
+use copies::Copies;
+use std::time::Instant;
+use wasmpi_insight::{Explorer, Failure, Schedule};
+
+/// How far a check goes.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Search {
+    /// The most schedules to run. The default is up to 200, and fewer for a long program.
+    pub schedules: Option<u32>,
+    /// The schedule, from 1, that gives output and changes files. If it is set, it is the last.
+    pub shown: Option<u32>,
+}
+
+/// The job as it was described, which each run changes.
+struct Checking {
+    job: Job,
+    shown: (Observation, bool, Vec<crate::Grant>),
+    copies: Copies,
+}
+
+impl Checking {
+    /// `None` if the run tried to write where it had no copy.
+    fn run(&mut self, schedule: Schedule, is_shown: bool) -> Result<Option<Run>, Error> {
+        let (job, (observation, inherits_output, grants)) = (&mut self.job, &self.shown);
+        let hidden = Observation { model: observation.model, ..Observation::default() };
+        job.observation = Observation {
+            schedule: Some(schedule),
+            ..if is_shown { observation.clone() } else { hidden }
+        };
+        (job.inherits_output, job.discards_output) = (is_shown && *inherits_output, !is_shown);
+        job.grants = if is_shown { grants.clone() } else { self.copies.grants(grants) };
+        job.input.rewind();
+        // Of what the previous run has left in the channel, only a request to stop still holds.
+        let left: Vec<_> = job.events.1.try_iter().collect();
+        left.into_iter()
+            .filter(|event| matches!(event, Event::Stop(Cause::Stopped)))
+            .for_each(|_| job.stopper().stop());
+        let run = supervisor::run(job)?;
+        Ok((is_shown || !run.has_written || self.copies.discard()).then_some(run))
+    }
+}
+
+fn failure_of(outcome: &Outcome) -> Option<Failure> {
+    let fault = outcome.faults.first()?;
+    let place = fault.backtrace.iter().find(|frame| frame.line.is_some()).cloned();
+    Some(Failure { rank: fault.ranks.0[0], place, text: fault.what.to_string() })
+}
+
+pub fn check(mut job: Job, search: Search) -> Result<Outcome, Error> {
+    if search.schedules == Some(0) || search.shown == Some(0) {
+        return Err(Error::Invalid("schedules count from 1".to_owned()));
+    }
+    let seed = job.observation.schedule.as_ref().map_or(0, Schedule::seed);
+    let mut explorer = Explorer::new(seed, search.shown.or(search.schedules));
+    job.input.keep();
+    let shown = (job.observation.clone(), job.inherits_output, std::mem::take(&mut job.grants));
+    let mut checking = Checking { copies: Copies::new(&shown.2), job, shown };
+    let (mut kept, mut interruption, mut number) = (None::<Outcome>, None, 0);
+    while let Some(schedule) = explorer.next_schedule() {
+        number += 1;
+        let (is_shown, started) = (number == search.shown.unwrap_or(1), Instant::now());
+        let Some(Run { outcome, review: Some(review), .. }) = checking.run(schedule, is_shown)?
+        else {
+            explorer.skip();
+            continue;
+        };
+        let is_out_of_time = checking.job.limits.time.is_some_and(|time| started.elapsed() >= time);
+        let spent = if number == 1 { Default::default() } else { started.elapsed() };
+        checking.job.limits.time = checking.job.limits.time.map(|time| time.saturating_sub(spent));
+        if number > 1
+            && outcome.faults.iter().any(|fault| matches!(fault.what, Fault::Limit { .. }))
+        {
+            explorer.skip();
+        } else {
+            explorer.record(review, failure_of(&outcome));
+        }
+        interruption = Some(outcome.cause.clone())
+            .filter(|cause| matches!(cause, Cause::Stopped | Cause::Host { .. }));
+        let is_over =
+            interruption.is_some() || is_out_of_time || number == 1 && outcome.status != 0;
+        if is_shown || kept.is_none() {
+            kept = Some(outcome);
+        }
+        if is_over {
+            break;
+        }
+    }
+    let mut outcome =
+        kept.ok_or_else(|| Error::Invalid("no schedule could be run to its end".to_owned()))?;
+    let (findings, exploration) = explorer.finish();
+    (outcome.findings, outcome.exploration) = (findings, Some(exploration));
+    if let Some(cause) = interruption {
+        (outcome.status, outcome.cause) = (cause.status(None), cause);
+    } else if outcome.findings.iter().any(Finding::is_error) {
+        outcome.status = Cause::Findings.status(None);
+        if outcome.cause == Cause::Finished {
+            outcome.cause = Cause::Findings;
+        }
+    }
+    Ok(outcome)
+}

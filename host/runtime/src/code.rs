@@ -1,0 +1,125 @@
+//! A program's module, compiled plain and at each level of instrumentation as jobs need it.
+
+use crate::Runtime;
+use crate::rank::{Guest, Mode, link};
+use crate::streams::one_line;
+use parking_lot::Mutex;
+use std::sync::{Arc, OnceLock};
+use wasmpi_instrument::{Frame, Instrumented, Level, Lines, instrument};
+use wasmtime::{ExternType, InstancePre, Module};
+
+pub struct Code {
+    binary: Arc<[u8]>,
+    /// Read when first needed, which in a plain job is when it fails.
+    lines: OnceLock<Mutex<Lines>>,
+    variants: [OnceLock<Arc<Variant>>; 4],
+}
+
+pub struct Variant {
+    module: Module,
+    rewriting: Option<Instrumented>,
+    linked: [OnceLock<InstancePre<Guest>>; 2],
+}
+
+/// What one rank runs.
+#[derive(Clone)]
+pub struct Image {
+    pub code: Arc<Code>,
+    pub variant: Arc<Variant>,
+}
+
+fn invalid(error: wasmtime::Error) -> String {
+    match error.root_cause().to_string() {
+        cause if cause.contains("unexpected end") => format!("the file is truncated: {cause}"),
+        cause => format!("it is not valid WebAssembly for wasmpi: {cause}"),
+    }
+}
+
+fn compile(runtime: &Runtime, binary: &[u8]) -> Result<Module, String> {
+    let module = match &runtime.cache {
+        Some(cache) => cache.compile(&runtime.engine, binary),
+        None => Module::from_binary(&runtime.engine, binary),
+    };
+    let module = module.map_err(invalid)?;
+    match (module.get_export("_start"), module.get_export("memory")) {
+        (Some(ExternType::Func(start)), Some(ExternType::Memory(_)))
+            if start.params().len() + start.results().len() == 0 =>
+        {
+            Ok(module)
+        }
+        (_, Some(ExternType::Memory(_))) => {
+            Err("it exports no function `_start()`, so it is not a WASI command".to_owned())
+        }
+        _ => Err("it exports no `memory`; an object file must be linked first".to_owned()),
+    }
+}
+
+fn safe_to_show(Frame { function, file, line }: Frame) -> Frame {
+    Frame { function: one_line(&function), file: file.as_deref().map(one_line), line }
+}
+
+impl Code {
+    pub fn new(binary: Arc<[u8]>) -> Arc<Self> {
+        Arc::new(Self { binary, lines: OnceLock::new(), variants: Default::default() })
+    }
+
+    fn lines(&self) -> &Mutex<Lines> {
+        self.lines.get_or_init(|| Mutex::new(Lines::new(self.binary.clone())))
+    }
+
+    fn build(&self, runtime: &Runtime, level: Option<Level>) -> Result<Variant, String> {
+        let (module, rewriting) = match level {
+            None => (compile(runtime, &self.binary)?, None),
+            Some(level) => {
+                Module::validate(&runtime.engine, &self.binary).map_err(invalid)?;
+                let mut rewriting =
+                    instrument(&self.lines().lock(), level).map_err(|error| error.to_string())?;
+                (compile(runtime, &rewriting.take_binary())?, Some(rewriting))
+            }
+        };
+        // The engine allows a second memory for the sake of the shadow.
+        if level.is_none() && module.resources_required().num_memories > 1 {
+            return Err(wasmpi_instrument::Error::Memories.to_string());
+        }
+        Ok(Variant { module, rewriting, linked: Default::default() })
+    }
+
+    pub fn image(
+        self: &Arc<Self>,
+        runtime: &Runtime,
+        level: Option<Level>,
+    ) -> Result<Image, String> {
+        let slot = &self.variants[level.map_or(0, |level| level as usize + 1)];
+        let variant = match slot.get() {
+            Some(variant) => variant,
+            None => self.build(runtime, level).map(|built| slot.get_or_init(|| Arc::new(built)))?,
+        };
+        Ok(Image { code: self.clone(), variant: variant.clone() })
+    }
+}
+
+impl Image {
+    pub fn linked(&self, mode: Mode) -> Result<InstancePre<Guest>, String> {
+        let Variant { module, rewriting, linked } = &*self.variant;
+        if let Some(linked) = linked[mode as usize].get() {
+            return Ok(linked.clone());
+        }
+        let fresh =
+            link(module, mode, rewriting.is_some()).map_err(|error| format!("{error:#}"))?;
+        Ok(linked[mode as usize].get_or_init(|| fresh).clone())
+    }
+
+    pub fn rewriting(&self) -> Option<&Instrumented> {
+        self.variant.rewriting.as_ref()
+    }
+
+    /// The functions at an offset in the module that runs, innermost first.
+    pub fn frames(&self, offset: u32) -> impl Iterator<Item = Frame> + use<> {
+        let site = self.rewriting().map_or(offset, |rewriting| rewriting.site(offset));
+        self.code.lines().lock().frames(site).into_iter().map(safe_to_show)
+    }
+
+    pub fn locate(&self, site: u32) -> Option<Frame> {
+        self.code.lines().lock().own_frame(site).map(safe_to_show)
+    }
+}
