@@ -42,8 +42,46 @@ fn mpi_programs_pass_on_one_worker() {
 }
 
 #[test]
+fn mpi_programs_pass_in_a_simulation() {
+    all_pass("tests/programs", "--seed 1");
+}
+
+#[test]
+fn a_check_finds_only_the_mistakes_that_programs_make_on_purpose() {
+    let mut found = Vec::new();
+    // Each of its gigabytes would be sent once for each schedule.
+    for source in sources_in(&in_repository("tests/programs"))
+        .iter()
+        .filter(|path| !path.ends_with("flood.c"))
+    {
+        let folder = Folder::new();
+        folder.copy(&built(source), "program.wasm");
+        let ended = folder.wasmpi(&format!("check -n {} --dir . program.wasm", ranks_of(source)));
+        assert!(ended.stdout.lines().any(|line| line == "ok"), "{}: {ended:#?}", source.display());
+        let codes =
+            ended.stderr.lines().filter_map(|line| line.strip_prefix("error[")?.split(']').next());
+        found.extend(codes.map(|code| format!("{} {code}", source.file_name().unwrap().display())));
+    }
+    found.dedup();
+    assert_eq!(
+        found,
+        [
+            "collectives.c collective-mismatch",
+            "datatypes.c type-mismatch",
+            "one_sided.c send-buffer-changed",
+            "one_sided.c buffer-overlap"
+        ]
+    );
+}
+
+#[test]
 fn c_library_programs_pass() {
     all_pass("guest-sdk/c/tests/programs", "");
+}
+
+#[test]
+fn c_library_programs_pass_in_a_simulation() {
+    all_pass("guest-sdk/c/tests/programs", "--seed 1");
 }
 
 #[test]

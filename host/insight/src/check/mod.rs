@@ -34,6 +34,8 @@ struct Activity {
     restarted: Option<i32>,
     /// The request of a blocking receive.
     own_request: Option<i32>,
+    /// Its latest message, which has not left if the call fails.
+    sent: Option<Envelope>,
     /// What its pointers led to when it began.
     requests: Vec<i32>,
     objects: Vec<(i32, &'static str)>,
@@ -120,6 +122,7 @@ impl Checker {
             operation,
             restarted: None,
             own_request: None,
+            sent: None,
             requests,
             objects,
         });
@@ -127,11 +130,12 @@ impl Checker {
 
     pub fn leave(&mut self, shard: &Shard, rank: u32, value: i64) {
         let Some(activity) = self.ranks[rank as usize].activities.pop() else { return };
-        let Activity { call, operation, restarted, own_request, requests, objects } = activity;
+        let Activity { call, operation, restarted, own_request, sent, requests, objects } =
+            activity;
         own_request.inspect(|&request| self.wildcards.seen(rank, request));
         requests.into_iter().for_each(|request| self.follow_request(shard, &call, request));
         if value != i64::from(mpi::SUCCESS) {
-            return;
+            return sent.iter().for_each(|envelope| self.messages.withdrawn(envelope));
         }
         self.objects.note(&*self.report.guests, &call, &objects);
         let makes_request = call.is_persistent() || call.about().form == Form::Nonblocking;
@@ -239,11 +243,11 @@ impl Checker {
     pub fn sent(&mut self, envelope: &Envelope, marks: &[u32]) {
         self.wildcards.sent(envelope, marks[envelope.from as usize]);
         let activity = self.ranks[envelope.from as usize].activities.last_mut();
-        if let Some(Activity { operation, .. }) = activity
+        if let Some(Activity { operation, sent, .. }) = activity
             && envelope.context.is_in(Lane::PointToPoint)
             && operation.call.is_point_to_point()
         {
-            operation.has_sent = true;
+            (operation.has_sent, *sent) = (true, Some(*envelope));
             self.messages.sent(operation, envelope);
         }
     }
