@@ -105,7 +105,11 @@ fn a_deadlock_says_which_call_each_rank_waits_in() {
 #[test]
 fn a_large_deadlock_still_shows_the_odd_rank() {
     let ended = play("-n 100", "deadlock").exits(125).says("rank 2 waited in MPI_Barrier");
-    assert_eq!(ended.says("and so did ranks 1, 3-99, with other numbers").messages(), 3);
+    let ended = ended.says("and so did ranks 1, 3-99, with other numbers").says("the cycle: ");
+    assert_eq!(
+        ended.says("rank 2 entered a collective that ranks 0-1, 3-99 did not").messages(),
+        5
+    );
 }
 
 #[test]

@@ -66,8 +66,8 @@ pub struct Simulation {
 impl Simulation {
     /// How many instructions a rank may run before it comes to the host.
     pub const QUANTUM: u64 = 5_000_000;
-    /// What a rank's calendar clock reads at the start: the year 2000, in seconds since 1970.
-    pub const EPOCH: Duration = Duration::from_secs(946_684_800);
+    /// What a rank's calendar clock reads at the start: the year 2025, in seconds since 1970.
+    pub const EPOCH: Duration = Duration::from_secs(1_735_689_600);
 
     /// Gives the one shard that holds all ranks too. The host's `post` and `seconds` are not used.
     pub fn new(
