@@ -1,0 +1,14 @@
+// Precompiles the lessons, so that running one needs no compiler.
+
+import { copyFile } from "node:fs/promises";
+import { join } from "node:path";
+import { catalog } from "../../src/lessons/catalog";
+import { programFlags, repository, toolchainFolder, wasmpi } from "./command";
+
+export async function buildLessons(folder: string): Promise<void> {
+  const flags = programFlags(await toolchainFolder());
+  for (const { id } of catalog) {
+    await copyFile(join(repository, "examples", `${id}.c`), join(folder, `${id}.c`));
+    await wasmpi(["cc", ...flags, `${id}.c`, "-o", `${id}.wasm`], folder);
+  }
+}
