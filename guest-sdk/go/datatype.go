@@ -34,7 +34,15 @@ var compositeTypes sync.Map
 
 // Datatype returns MPI's description of T, for the functions in package raw.
 func Datatype[T any]() (raw.MPI_Datatype, error) {
+	if basic := basicType[T](); basic != 0 {
+		return basic, nil
+	}
 	return datatypeOf(reflect.TypeFor[T]())
+}
+
+// basicType returns 0 unless T is a number.
+func basicType[T any]() raw.MPI_Datatype {
+	return basicTypes[reflect.TypeFor[T]().Kind()]
 }
 
 func datatypeOf(of reflect.Type) (raw.MPI_Datatype, error) {

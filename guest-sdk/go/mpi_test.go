@@ -131,7 +131,7 @@ func TestWaitAnyLeavesAnErrorWithItsRequest(t *testing.T) {
 	if index := mpi.WaitAny(quiet, short); index != 1 || quiet.Test() || !must(quiet.Cancel()).Cancelled() {
 		t.Errorf("request %d ended", index)
 	}
-	if err := mpi.WaitAll(quiet, short); !errors.Is(err, mpi.ErrTruncate) || mpi.WaitAny() != -1 {
+	if err := mpi.WaitAll(quiet, new(mpi.Request), short); !errors.Is(err, mpi.ErrTruncate) || mpi.WaitAny() != -1 {
 		t.Errorf("got %v", err)
 	}
 }

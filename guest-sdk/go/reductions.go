@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"reflect"
 	"unsafe"
 
 	"wasmpi/mpi/raw"
@@ -33,7 +32,7 @@ func Reduce[T Number](c *Comm, data, result []T, op Op, root int) error {
 	if err := c.requireAtRoot(root, "the result", len(result), len(data)); err != nil {
 		return err
 	}
-	return Check(raw.MPI_Reduce(start(data), start(result), narrow(len(data)), numberType[T](), raw.MPI_Op(op), narrow(root), c.handle))
+	return Check(raw.MPI_Reduce(start(data), start(result), narrow(len(data)), basicType[T](), raw.MPI_Op(op), narrow(root), c.handle))
 }
 
 // Allreduce gives the combination to every rank. The result may be the same slice as the data.
@@ -41,7 +40,7 @@ func Allreduce[T Number](c *Comm, data, result []T, op Op) error {
 	if err := requireLength("the result", len(result), len(data)); err != nil {
 		return err
 	}
-	return Check(raw.MPI_Allreduce(input(data, result), start(result), narrow(len(data)), numberType[T](), raw.MPI_Op(op), c.handle))
+	return Check(raw.MPI_Allreduce(input(data, result), start(result), narrow(len(data)), basicType[T](), raw.MPI_Op(op), c.handle))
 }
 
 // AllreduceValue is an [Allreduce] of one value.
@@ -57,11 +56,7 @@ func Scan[T Number](c *Comm, data, result []T, op Op) error {
 	if err := requireLength("the result", len(result), len(data)); err != nil {
 		return err
 	}
-	return Check(raw.MPI_Scan(input(data, result), start(result), narrow(len(data)), numberType[T](), raw.MPI_Op(op), c.handle))
-}
-
-func numberType[T Number]() raw.MPI_Datatype {
-	return basicTypes[reflect.TypeFor[T]().Kind()]
+	return Check(raw.MPI_Scan(input(data, result), start(result), narrow(len(data)), basicType[T](), raw.MPI_Op(op), c.handle))
 }
 
 // Go does not allow MPI_IN_PLACE, the address 1, in a pointer. So data that is its own result is copied.

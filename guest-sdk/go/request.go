@@ -15,12 +15,19 @@ type Request struct {
 	status Status
 	err    error
 	buffer unsafe.Pointer
-	place  int
+	// pending is false in the zero value, which is a request that has ended.
+	pending bool
+	place   int32
 }
 
 // inFlight is where the collector sees the buffers that MPI uses. Being stored here also puts them
-// on the heap, which unlike a stack never moves. It needs no lock, as WebAssembly has no preemption.
+// on the heap, which unlike a stack never moves. A goroutine is never preempted on wasm, so no lock is needed.
 var inFlight []*Request
+
+// Allocating requests one by one would cost more than sending a short message.
+const requestsPerAllocation = 64
+
+var unused []Request
 
 type startFunc = func(unsafe.Pointer, int32, raw.MPI_Datatype, int32, int32, raw.MPI_Comm, *raw.MPI_Request) int32
 
@@ -29,17 +36,18 @@ func begin[T any](call startFunc, c *Comm, buffer []T, peer, tag int) (*Request,
 	if err != nil {
 		return nil, err
 	}
-	r := &Request{buffer: start(buffer)}
+	if len(unused) == 0 {
+		unused = make([]Request, requestsPerAllocation)
+	}
+	r := &unused[0]
+	unused, r.buffer = unused[1:], start(buffer)
 	if err := Check(call(r.buffer, narrow(len(buffer)), datatype, narrow(peer), narrow(tag), c.handle, &r.handle)); err != nil {
+		r.buffer = nil
 		return nil, err
 	}
 	inFlight = append(inFlight, r)
-	r.place = len(inFlight) - 1
+	r.pending, r.place = true, int32(len(inFlight)-1)
 	return r, nil
-}
-
-func (r *Request) isPending() bool {
-	return r.handle != raw.MPI_REQUEST_NULL
 }
 
 // end records the outcome, and lets go of the buffer.
@@ -48,12 +56,12 @@ func (r *Request) end(code int32) {
 	inFlight[r.place], inFlight[last].place = inFlight[last], r.place
 	inFlight[last] = nil
 	inFlight = inFlight[:last]
-	r.handle, r.buffer, r.err = raw.MPI_REQUEST_NULL, nil, Check(code)
+	r.pending, r.buffer, r.err = false, nil, Check(code)
 }
 
 // Wait waits until the operation has ended.
 func (r *Request) Wait() (Status, error) {
-	if r.isPending() {
+	if r.pending {
 		r.end(raw.MPI_Wait(&r.handle, &r.status.fields))
 	}
 	return r.status, r.err
@@ -61,19 +69,19 @@ func (r *Request) Wait() (Status, error) {
 
 // Test reports whether the operation has ended, so that Wait would return at once.
 func (r *Request) Test() bool {
-	if r.isPending() {
+	if r.pending {
 		var ended int32
 		if code := raw.MPI_Test(&r.handle, &ended, &r.status.fields); ended != 0 {
 			r.end(code)
 		}
 	}
-	return !r.isPending()
+	return !r.pending
 }
 
 // Cancel withdraws the operation unless it has been matched, and waits until it has ended.
 // [Status.Cancelled] tells which it was.
 func (r *Request) Cancel() (Status, error) {
-	if r.isPending() {
+	if r.pending {
 		if err := Check(raw.MPI_Cancel(&r.handle)); err != nil {
 			return Status{}, err
 		}
@@ -94,7 +102,7 @@ func WaitAll(requests ...*Request) (failures error) {
 // WaitAny waits until one of the requests has ended, and returns its index, or -1 if there are none.
 // Its Wait then returns at once. Remove it before the next WaitAny.
 func WaitAny(requests ...*Request) int {
-	if index := slices.IndexFunc(requests, func(r *Request) bool { return !r.isPending() }); index >= 0 || len(requests) == 0 {
+	if index := slices.IndexFunc(requests, func(r *Request) bool { return !r.pending }); index >= 0 || len(requests) == 0 {
 		return index
 	}
 	handles := make([]raw.MPI_Request, len(requests))

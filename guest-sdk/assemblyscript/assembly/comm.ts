@@ -76,14 +76,31 @@ export class Comm {
   receive<B>(buffer: B, from: i32, tag: i32 = 0): Status {
     const status = new Status();
     const type = elementType(buffer);
-    status.error = errorOf(raw.MPI_Recv(buffer.dataStart, buffer.length, type, from, tag, this.handle, addressOf(status)));
+    status.error = errorOf(
+      raw.MPI_Recv(buffer.dataStart, buffer.length, type, from, tag, this.handle, addressOf(status)),
+    );
     return status;
   }
 
   /** Sends and receives at once, so that a ring of such calls cannot deadlock. */
   sendReceive<B>(data: B, to: i32, buffer: B, from: i32, tag: i32 = 0): Status {
     const status = new Status();
-    status.error = errorOf(raw.MPI_Sendrecv(data.dataStart, data.length, elementType(data), to, tag, buffer.dataStart, buffer.length, elementType(buffer), from, tag, this.handle, addressOf(status)));
+    status.error = errorOf(
+      raw.MPI_Sendrecv(
+        data.dataStart,
+        data.length,
+        elementType(data),
+        to,
+        tag,
+        buffer.dataStart,
+        buffer.length,
+        elementType(buffer),
+        from,
+        tag,
+        this.handle,
+        addressOf(status),
+      ),
+    );
     return status;
   }
 
@@ -132,22 +149,56 @@ export class Comm {
   /** Collects everyone's data in the root's buffer. */
   gather<B>(data: B, buffer: B, root: i32): MpiError | null {
     const block = data.length;
-    if (root == this.rank && buffer.length != <i64>this.size * block) return this.misfit("buffer", buffer.length, this.size, block);
-    return errorOf(raw.MPI_Gather(data.dataStart, block, elementType(data), buffer.dataStart, block, elementType(buffer), root, this.handle));
+    if (root == this.rank && buffer.length != <i64>this.size * block)
+      return this.misfit("buffer", buffer.length, this.size, block);
+    return errorOf(
+      raw.MPI_Gather(
+        data.dataStart,
+        block,
+        elementType(data),
+        buffer.dataStart,
+        block,
+        elementType(buffer),
+        root,
+        this.handle,
+      ),
+    );
   }
 
   /** Gives each rank its block of the root's data. */
   scatter<B>(data: B, buffer: B, root: i32): MpiError | null {
     const block = buffer.length;
-    if (root == this.rank && data.length != <i64>this.size * block) return this.misfit("data", data.length, this.size, block);
-    return errorOf(raw.MPI_Scatter(data.dataStart, block, elementType(data), buffer.dataStart, block, elementType(buffer), root, this.handle));
+    if (root == this.rank && data.length != <i64>this.size * block)
+      return this.misfit("data", data.length, this.size, block);
+    return errorOf(
+      raw.MPI_Scatter(
+        data.dataStart,
+        block,
+        elementType(data),
+        buffer.dataStart,
+        block,
+        elementType(buffer),
+        root,
+        this.handle,
+      ),
+    );
   }
 
   /** Collects everyone's data in everyone's buffer. */
   allGather<B>(data: B, buffer: B): MpiError | null {
     const block = data.length;
     if (buffer.length != <i64>this.size * block) return this.misfit("buffer", buffer.length, this.size, block);
-    return errorOf(raw.MPI_Allgather(data.dataStart, block, elementType(data), buffer.dataStart, block, elementType(buffer), this.handle));
+    return errorOf(
+      raw.MPI_Allgather(
+        data.dataStart,
+        block,
+        elementType(data),
+        buffer.dataStart,
+        block,
+        elementType(buffer),
+        this.handle,
+      ),
+    );
   }
 
   /** Sends a block to each rank, and receives one from each. */
@@ -155,19 +206,33 @@ export class Comm {
     const block = data.length / this.size;
     if (data.length != this.size * block) return this.misfit("data", data.length, this.size, block);
     if (buffer.length != data.length) return this.misfit("buffer", buffer.length, this.size, block);
-    return errorOf(raw.MPI_Alltoall(data.dataStart, block, elementType(data), buffer.dataStart, block, elementType(buffer), this.handle));
+    return errorOf(
+      raw.MPI_Alltoall(
+        data.dataStart,
+        block,
+        elementType(data),
+        buffer.dataStart,
+        block,
+        elementType(buffer),
+        this.handle,
+      ),
+    );
   }
 
   /** Gives the root the combination of all ranks' data, element by element. */
   reduce<B extends ArrayBufferView>(data: B, result: B, op: Op, root: i32): MpiError | null {
     if (root == this.rank && result.length != data.length) return this.misfit("result", result.length, 1, data.length);
-    return errorOf(raw.MPI_Reduce(data.dataStart, result.dataStart, data.length, elementType(data), op, root, this.handle));
+    return errorOf(
+      raw.MPI_Reduce(data.dataStart, result.dataStart, data.length, elementType(data), op, root, this.handle),
+    );
   }
 
   /** Gives the combination to every rank. `result` may be the same array as `data`. */
   allReduce<B extends ArrayBufferView>(data: B, result: B, op: Op): MpiError | null {
     if (result.length != data.length) return this.misfit("result", result.length, 1, data.length);
-    return errorOf(raw.MPI_Allreduce(inputOf(data, result), result.dataStart, data.length, elementType(data), op, this.handle));
+    return errorOf(
+      raw.MPI_Allreduce(inputOf(data, result), result.dataStart, data.length, elementType(data), op, this.handle),
+    );
   }
 
   /** An `allReduce` of one number. An error always ends the job. */
@@ -181,7 +246,9 @@ export class Comm {
   /** Gives each rank the combination of its own data and that of the ranks before it. */
   scan<B extends ArrayBufferView>(data: B, result: B, op: Op): MpiError | null {
     if (result.length != data.length) return this.misfit("result", result.length, 1, data.length);
-    return errorOf(raw.MPI_Scan(inputOf(data, result), result.dataStart, data.length, elementType(data), op, this.handle));
+    return errorOf(
+      raw.MPI_Scan(inputOf(data, result), result.dataStart, data.length, elementType(data), op, this.handle),
+    );
   }
 
   private adopt(code: i32): Comm {

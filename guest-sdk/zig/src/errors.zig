@@ -42,9 +42,11 @@ pub fn messageOf(err: anyerror) ?[]const u8 {
 
 /// MPI sees only where a buffer starts. So this check is all that keeps it inside the slice.
 pub fn requireLength(comptime what: []const u8, length: usize, needed: u64) Error!void {
-    if (length == needed) return;
-    const format = what ++ " has {d} elements, where the call needs {d}";
-    text_length = (std.fmt.bufPrint(&text, format, .{ length, needed }) catch unreachable).len;
+    if (length != needed) return invalidCount(what ++ " has {d} elements, where the call needs {d}", .{ length, needed });
+}
+
+pub fn invalidCount(comptime format: []const u8, args: anytype) Error {
+    text_length = if (std.fmt.bufPrint(&text, format, args)) |written| written.len else |_| text.len;
     return remember(error.InvalidCount);
 }
 

@@ -28,7 +28,8 @@ pub fn receive(comm: Comm, comptime T: type, buffer: []T, from: i32, tag: i32) E
 /// If that cannot be allocated, or is no whole number of `T`, the message stays for another receive.
 pub fn receiveAlloc(comm: Comm, comptime T: type, allocator: std.mem.Allocator, from: i32, tag: i32) (Error || std.mem.Allocator.Error)!struct { []T, Status } {
     const found = try probe(comm, from, tag);
-    const buffer = try allocator.alloc(T, found.count(T) orelse return error.InvalidCount);
+    const length = found.count(T) orelse return errors.invalidCount("the message is no whole number of {s}", .{@typeName(T)});
+    const buffer = try allocator.alloc(T, length);
     errdefer allocator.free(buffer);
     return .{ buffer, try receive(comm, T, buffer, found.source(), found.tag()) };
 }

@@ -22,7 +22,8 @@ pub const proc_null = raw.MPI_PROC_NULL;
 /// If `body` fails, the rank says why and ends the whole job with status 1.
 pub fn run(comptime body: anytype, args: anytype) void {
     const world = init() catch |err| fail(0, err);
-    @call(.auto, body, .{world} ++ args) catch |err| fail(world.rank, err);
+    const outcome: anyerror!void = @call(.auto, body, .{world} ++ args);
+    outcome catch |err| fail(world.rank, err);
     finalize() catch |err| fail(world.rank, err);
 }
 

@@ -7,7 +7,7 @@ use crate::raw::{self, MPI_Request};
 use crate::{Error, Result, Status};
 use slab::Slab;
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// How many scopes are around a loan.
 pub type Depth = usize;
@@ -32,7 +32,11 @@ struct Page {
     failure: Option<Error>,
 }
 
-thread_local!(static PAGES: RefCell<Vec<Page>> = RefCell::new(vec![Page::default()]));
+thread_local! {
+    static PAGES: RefCell<Vec<Page>> = RefCell::new(vec![Page::default()]);
+    /// The last page's emptied table, so that a scope in a loop allocates nothing.
+    static SPARE: Cell<Slab<MPI_Request>> = const { Cell::new(Slab::new()) };
+}
 
 #[inline]
 fn with_page<T>(depth: Depth, act: impl FnOnce(&mut Page) -> T) -> T {
@@ -87,7 +91,7 @@ fn sweep(depth: Depth) {
 
 pub fn open_page() -> Depth {
     PAGES.with_borrow_mut(|pages| {
-        pages.push(Page::default());
+        pages.push(Page { held: SPARE.take(), ..Page::default() });
         pages.len() - 1
     })
 }
@@ -122,6 +126,8 @@ impl Page {
         for handle in self.handles() {
             outcome = outcome.and(wait(handle).map(drop));
         }
+        self.held.clear();
+        SPARE.set(self.held);
         outcome
     }
 }
