@@ -2,6 +2,8 @@
 
 import { mkdir, rm } from "node:fs/promises";
 import { resolve } from "node:path";
+import { findToolchain } from "./guests/command";
+import { buildCompiler } from "./guests/compiler";
 import { buildLessons } from "./guests/lessons";
 
 async function emptyFolder(name: string): Promise<string> {
@@ -11,4 +13,8 @@ async function emptyFolder(name: string): Promise<string> {
   return folder;
 }
 
-await buildLessons(await emptyFolder("lessons"));
+const toolchainFolder = await findToolchain();
+await Promise.all([
+  buildLessons(await emptyFolder("lessons"), toolchainFolder),
+  buildCompiler(await emptyFolder("compiler"), toolchainFolder),
+]);

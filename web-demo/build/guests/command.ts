@@ -16,11 +16,13 @@ export async function wasmpi(words: string[], folder?: string): Promise<string> 
   if (!existsSync(command)) {
     throw new Error(`${command} is missing: run "cargo build --release", or set WASMPI`);
   }
-  return (await promisify(execFile)(command, words, { cwd: folder })).stdout;
+  // The site is built from the pinned toolchain, whose layout and licences are known.
+  const env = { ...process.env, WASI_SDK_PATH: "" };
+  return (await promisify(execFile)(command, words, { cwd: folder, env })).stdout;
 }
 
 /** The folder in the command's cache that holds its compiler, headers and libraries. */
-export async function toolchainFolder(): Promise<string> {
+export async function findToolchain(): Promise<string> {
   const [includeOption = ""] = shellWords(await wasmpi(["cc", "-showme:compile"]));
   return resolve(includeOption.slice("-I".length), "../..");
 }

@@ -3,10 +3,10 @@
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { catalog } from "../../src/lessons/catalog";
-import { programFlags, repository, toolchainFolder, wasmpi } from "./command";
+import { programFlags, repository, wasmpi } from "./command";
 
-export async function buildLessons(folder: string): Promise<void> {
-  const flags = programFlags(await toolchainFolder());
+export async function buildLessons(folder: string, toolchainFolder: string): Promise<void> {
+  const flags = programFlags(toolchainFolder);
   for (const { id } of catalog) {
     await copyFile(join(repository, "examples", `${id}.c`), join(folder, `${id}.c`));
     await wasmpi(["cc", ...flags, `${id}.c`, "-o", `${id}.wasm`], folder);
