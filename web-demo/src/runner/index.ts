@@ -19,7 +19,8 @@ export function startJob(options: JobOptions, listen: (event: JobEvent) => void)
     listen(event);
   };
   worker.onmessage = (message: MessageEvent<JobEvent>) => hear(message.data);
-  worker.onerror = (error) => hear({ kind: "refused", message: error.message || "the runner did not load" });
+  worker.onerror = (error) =>
+    hear({ kind: "refused", message: error.message || "the runner did not load" });
   worker.postMessage(options);
   return stop;
 }

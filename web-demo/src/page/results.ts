@@ -1,0 +1,87 @@
+// The right half of the page: the status line, the views and the output.
+
+import { byId, html } from "../dom";
+import { counted, formatTime } from "../format";
+import type { Report } from "../runner/job";
+import type { Trace } from "../trace/model";
+import { matrixView } from "../views/matrix";
+import { Output } from "../views/output";
+import { problemsView } from "../views/problems";
+import { SpeedUp } from "../views/speed-up";
+import { Tabs } from "../views/tabs";
+import { traceView } from "../views/trace-view";
+import type { Editor } from "./editor";
+import type { Problem } from "./problems";
+
+export type Tone = "idle" | "busy" | "good" | "bad";
+
+/** Leaves room under the lanes for the stepper's first row of ranks. */
+const lanesHeight = (): number => Math.max(150, Math.min(400, innerHeight - 650));
+
+export function describeEnd(report: Report, problems: Problem[]): [Tone, string] {
+  const time = `${formatTime(report.seconds * 1e9)} of simulated time`;
+  const schedules = report.exploration && counted(report.exploration.schedules, "schedule");
+  const found = report.findings.length > 0 ? counted(report.findings.length, "problem") : "nothing";
+  const checked = schedules ? ` The checker found ${found} in ${schedules}.` : "";
+  const isRace = report.findings.some(({ schedule }) => schedule > 1);
+  if (report.deadlock && !isRace) return ["bad", `Deadlock after ${time}.${checked}`];
+  const isFailure = report.status !== 0 && (!schedules || report.findings.length === 0);
+  if (isFailure) return ["bad", `Failed with status ${report.status} after ${time}.`];
+  const isWrong = problems.some(({ severity }) => severity === "error");
+  return [
+    isWrong ? "bad" : "good",
+    `${isWrong ? "Ended after" : "Finished in"} ${time}.${checked}`,
+  ];
+}
+
+export class Results {
+  readonly output = new Output();
+  readonly speedUp: SpeedUp;
+  private readonly tabs = new Tabs(["Timeline", "Matrix", "Speed-up", "Problems"]);
+
+  constructor(
+    private readonly editor: Editor,
+    measure: (rankCounts: number[]) => void,
+  ) {
+    this.speedUp = new SpeedUp(measure);
+    this.tabs.fill("Speed-up", () => this.speedUp.element);
+    byId("views").append(this.tabs.element);
+    byId("output").append(this.output.element);
+  }
+
+  say(tone: Tone, text: string): void {
+    Object.assign(byId("status"), { className: tone, textContent: text });
+  }
+
+  /** `text` stands in for each view of a run. */
+  clear(text: string): void {
+    for (const name of ["Timeline", "Matrix", "Problems"] as const) {
+      this.tabs.fill(name, () => html("p", { class: "empty" }, text));
+    }
+  }
+
+  reset(): void {
+    this.clear("Press Run to see what each rank does, and every message between them.");
+    this.tabs.select("Timeline");
+    this.speedUp.clear();
+    this.output.clear(0);
+    this.say("idle", "Ready.");
+  }
+
+  showTrace(trace: Trace): void {
+    this.tabs.fill("Timeline", () => traceView(trace, this.editor, lanesHeight()));
+    this.tabs.fill("Matrix", () => matrixView(trace));
+  }
+
+  showProblems(problems: Problem[], report: Report | null, transcript: string): void {
+    const { editor, tabs } = this;
+    const count = problems.filter(({ severity }) => severity !== "note").length;
+    editor.markProblems(problems);
+    tabs.fill("Problems", () => problemsView(problems, report, transcript, editor), count);
+    const error = problems.find(({ severity }) => severity === "error");
+    const place = error?.labels.find(({ place }) => place && editor.has(place))?.place;
+    if (place) editor.reveal(place);
+    if (error || report?.status !== 0 || report.findings.length > 0) tabs.select("Problems");
+    else if (tabs.selected === "Problems") tabs.select("Timeline");
+  }
+}

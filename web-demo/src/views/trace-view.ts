@@ -1,0 +1,17 @@
+// The timeline and the stepper, each following the other.
+
+import { html } from "../dom";
+import type { Trace } from "../trace/model";
+import type { Source } from "./source";
+import { Stepper } from "./stepper";
+import { Timeline } from "./timeline";
+
+export function traceView(trace: Trace, source: Source | null, lanesHeight: number): HTMLElement {
+  const timeline: Timeline = new Timeline(trace, lanesHeight, (item, time) => {
+    stepper.goToItem(item, time);
+    const { place = null } = ("sent" in item ? item.sendCall : item) ?? {};
+    if (place) source?.reveal(place);
+  });
+  const stepper = new Stepper(trace, source, (step) => timeline.showStep(step));
+  return html("div", {}, timeline.element, stepper.element);
+}
