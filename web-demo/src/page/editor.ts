@@ -60,6 +60,7 @@ export class Editor implements Source {
       Prec.high(keymap.of([{ key: "Mod-Enter", run: () => true }])),
       keymap.of([indentWithTab]),
       cpp(),
+      EditorView.lineWrapping,
       indentUnit.of("    "),
       syntaxHighlighting(highlighting),
       lintGutter(),

@@ -11,20 +11,20 @@ import { SpeedUp } from "../views/speed-up";
 import { Tabs } from "../views/tabs";
 import { traceView } from "../views/trace-view";
 import type { Editor } from "./editor";
+import { stuckRanks } from "./problems";
 import type { Problem } from "./problems";
 
 export type Tone = "idle" | "busy" | "good" | "bad";
 
 /** Leaves room under the lanes for the stepper's first row of ranks. */
-const lanesHeight = (): number => Math.max(150, Math.min(400, innerHeight - 650));
+const lanesHeight = (): number => Math.max(180, Math.min(400, innerHeight - 608));
 
 export function describeEnd(report: Report, problems: Problem[]): [Tone, string] {
   const time = `${formatTime(report.seconds * 1e9)} of simulated time`;
   const schedules = report.exploration && counted(report.exploration.schedules, "schedule");
   const found = report.findings.length > 0 ? counted(report.findings.length, "problem") : "nothing";
   const checked = schedules ? ` The checker found ${found} in ${schedules}.` : "";
-  const isRace = report.findings.some(({ schedule }) => schedule > 1);
-  if (report.deadlock && !isRace) return ["bad", `Deadlock after ${time}.${checked}`];
+  if (stuckRanks(report).length > 0) return ["bad", `Deadlock after ${time}.${checked}`];
   const isFailure = report.status !== 0 && (!schedules || report.findings.length === 0);
   if (isFailure) return ["bad", `Failed with status ${report.status} after ${time}.`];
   const isWrong = problems.some(({ severity }) => severity === "error");

@@ -11,6 +11,8 @@ export interface Call {
   /** The time that the rank has spent in earlier calls. */
   waitedBefore: number;
   collective: Collective | null;
+  /** In a deadlock. */
+  isStuck: boolean;
 }
 
 /** Calls that a collective's messages join. */
@@ -104,4 +106,17 @@ export function latestCall(lane: Lane, time: number): Call | null {
 
 export function collectiveOf(message: Message): Collective | null {
   return message.tag === null ? (message.sendCall?.collective ?? null) : null;
+}
+
+/** A deadlock is found the moment that it forms, so its calls are drawn out to be seen. */
+export function markStuck(trace: Trace, ranks: number[]): void {
+  trace.steps.at(-1)!.time = trace.end = Math.ceil(trace.end * 1.25);
+  for (const rank of ranks) {
+    const call = trace.lanes[rank]?.calls.at(-1);
+    if (call) [call.isStuck, call.end] = [true, trace.end];
+  }
+}
+
+export function stateIn(call: Call): "stuck" | "collective" | "waiting" {
+  return call.isStuck ? "stuck" : call.collective ? "collective" : "waiting";
 }

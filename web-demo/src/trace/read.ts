@@ -88,6 +88,7 @@ class Reader {
       place: args.function || file ? { function: args.function ?? "", file, line } : null,
       waitedBefore: last ? last.waitedBefore + last.end - last.start : 0,
       collective: null,
+      isStuck: false,
     });
   }
 
@@ -108,6 +109,8 @@ class Reader {
     };
 
     if (name === "send") {
+      // The barrier that ends every job would hide the program's own patterns.
+      if (args.tag === undefined && call?.name === "MPI_Finalize") return;
       message = {
         from: rank,
         to: args.to ?? rank,

@@ -14,8 +14,7 @@ export interface Source {
 }
 
 export function placeLink(place: Place, source: Source | null): HTMLElement {
-  const text = formatPlace(place);
-  if (!source?.has(place)) return html("span", { class: "place" }, text);
+  if (!source?.has(place)) return html("span", { class: "place" }, formatPlace(place));
   const onclick = () => source.visit(place);
-  return html("button", { type: "button", class: "place link", onclick }, text);
+  return html("button", { type: "button", class: "place link", onclick }, `line ${place.line}`);
 }

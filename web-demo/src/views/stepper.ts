@@ -3,12 +3,13 @@
 import { html, iconButton, replace } from "../dom";
 import { formatTime } from "../format";
 import { describeContents, describeReceive, describeStep } from "../trace/describe";
-import { firstIndex, latestCall } from "../trace/model";
+import { firstIndex, latestCall, stateIn } from "../trace/model";
 import type { Call, Message, Stay, Step, Trace } from "../trace/model";
 import { placeLink } from "./source";
 import type { Source } from "./source";
 
 const MAX_CARDS = 100;
+const CARD_MARGIN = 6;
 const MAX_QUEUE_ENTRIES = 5;
 const PLAY_MILLISECONDS = 900;
 const PLAY_ICON = "M5 3v10l8-5z";
@@ -22,7 +23,7 @@ export class Stepper {
   private readonly playButton = iconButton("Play", PLAY_ICON, () => this.play(!this.timer));
   private readonly position = html("span", { class: "position" });
   private readonly story = html("p", { class: "story", "aria-live": "polite" });
-  private readonly cards = html("div", { class: "cards" });
+  private readonly cards = html("div", { class: "cards", role: "group", "aria-label": "Ranks", tabindex: 0 });
 
   constructor(
     private readonly trace: Trace,
@@ -98,14 +99,16 @@ export class Stepper {
     const first = Math.floor(Math.max(0, step.rank) / MAX_CARDS) * MAX_CARDS;
     const shown = lanes.slice(first, first + MAX_CARDS);
     replace(this.cards, ...shown.map((_, offset) => this.card(first + offset, step)));
+    const acting = this.cards.querySelector<HTMLElement>(".acting");
+    if (acting) this.cards.scrollTop = acting.offsetTop - CARD_MARGIN;
   }
 
   private card(rank: number, step: Step): HTMLElement {
     const lane = this.trace.lanes[rank]!;
     const call = (step.rank === rank && step.call) || latestCall(lane, step.time);
-    const isFinished = call?.name === "MPI_Finalize" && call.end <= step.time;
+    const isFinished = call?.name === "MPI_Finalize" && !call.isStuck && call.end <= step.time;
     const isInCall = call && !isFinished && call.end >= step.time;
-    const state = isInCall ? (call.collective ? "collective" : "waiting") : "computing";
+    const state = isInCall ? stateIn(call) : "computing";
     const describeMessage = (message: Message) =>
       `from ${message.from}, ${describeContents(message)}`;
     return html(

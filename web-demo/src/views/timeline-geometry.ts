@@ -33,7 +33,7 @@ export class Viewport {
     lanesHeight: number,
   ) {
     this.span = trace.end;
-    this.laneHeight = Math.max(4, Math.min(54, Math.floor(lanesHeight / trace.lanes.length)));
+    this.laneHeight = Math.max(4, Math.min(64, Math.floor(lanesHeight / trace.lanes.length)));
   }
 
   get scale(): number {
@@ -41,7 +41,7 @@ export class Viewport {
   }
 
   get barHeight(): number {
-    return this.laneHeight < 12 ? this.laneHeight - 1 : Math.round(this.laneHeight * 0.28) * 2;
+    return this.laneHeight < 12 ? this.laneHeight - 1 : Math.round(this.laneHeight * 0.27) * 2;
   }
 
   x(time: number): number {

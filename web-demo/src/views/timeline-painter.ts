@@ -1,7 +1,7 @@
 // Draws the timeline. Its cost follows the pixels in view, not the length of the trace.
 
 import { formatTime } from "../format";
-import { firstIndex } from "../trace/model";
+import { firstIndex, stateIn } from "../trace/model";
 import type { Call, Collective, Lane, Message, Step } from "../trace/model";
 import { AXIS_HEIGHT, LABELS_WIDTH } from "./timeline-geometry";
 import type { Leg, Viewport } from "./timeline-geometry";
@@ -25,6 +25,8 @@ const COLORS = [
   "waiting-edge",
   "collective",
   "collective-edge",
+  "stuck",
+  "stuck-edge",
   "arrow",
 ] as const;
 const TICK_SPACING = 90;
@@ -128,7 +130,7 @@ export class Painter {
       const { waitedBefore, start, end } = calls[index - 1]!;
       const share = (waitedBefore + end - start - call.waitedBefore) / (end - call.start || 1);
       const [left, right] = [Math.round(view.x(call.start)), Math.round(view.x(end))];
-      pen.fillStyle = this.colors[call.collective ? "collective" : "waiting"];
+      pen.fillStyle = this.colors[stateIn(call)];
       pen.fillRect(left, top, right - left, height * share);
     }
   }
@@ -143,10 +145,10 @@ export class Painter {
   private call(call: Call, top: number): void {
     const { pen, view } = this;
     const [left, width] = this.extent(call);
-    const color = call.collective ? "collective" : "waiting";
+    const color = stateIn(call);
     pen.fillStyle = this.colors[color];
     pen.fillRect(left, top, Math.max(width, 0.5), view.barHeight);
-    if (width < 8 || view.barHeight < 8) return;
+    if (width < 5 || view.barHeight < 8) return;
     pen.strokeStyle = this.colors[`${color}-edge`];
     pen.strokeRect(left + 0.5, top + 0.5, width - 1, view.barHeight - 1);
     if (width < 30 || view.barHeight < 12) return;
@@ -222,7 +224,7 @@ export class Painter {
     const { pen, view } = this;
     const x = Math.max(LABELS_WIDTH - 8, Math.round(view.x(step.time)));
     pen.fillStyle = this.colors.surface;
-    pen.globalAlpha = 0.6;
+    pen.globalAlpha = 0.5;
     pen.fillRect(x, AXIS_HEIGHT, Math.max(0, view.width - x), view.height);
     pen.globalAlpha = 1;
     pen.fillStyle = this.colors.accent;

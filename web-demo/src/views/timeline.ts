@@ -11,7 +11,19 @@ import type { Scene } from "./timeline-painter";
 
 const POINTING_DISTANCE = 6;
 const DRAG_DISTANCE = 4;
-const LEGEND = ["computing", "waiting", "collective", "message", "handshake", "unexpected"];
+
+function legendOf({ lanes, messages }: Trace): string[] {
+  const isUsed = {
+    computing: true,
+    waiting: true,
+    collective: messages.some((message) => message.tag === null),
+    stuck: lanes.some((lane) => lane.calls.at(-1)?.isStuck),
+    message: messages.some((message) => message.tag !== null),
+    handshake: messages.some((message) => message.rendezvous),
+    unexpected: messages.some((message) => Number.isFinite(message.enters)),
+  };
+  return Object.entries(isUsed).flatMap(([name, isShown]) => (isShown ? [name] : []));
+}
 
 function describe(item: Call | Message): string[] {
   const at = (verb: string, call: Call | null) =>
@@ -30,7 +42,7 @@ function describe(item: Call | Message): string[] {
   }
   return [
     item.name,
-    `rank ${item.rank}, for ${formatTime(item.end - item.start)}`,
+    `rank ${item.rank}, for ${item.isStuck ? "ever" : formatTime(item.end - item.start)}`,
     ...at("at", item),
     ...(item.collective ? ["Click to show or hide its messages"] : []),
   ];
@@ -77,8 +89,8 @@ export class Timeline {
       this.toggled.clear();
       this.redraw();
     };
-    const hasCollectives = trace.messages.some((message) => message.tag === null);
-    const keys = LEGEND.map((name) => html("li", { class: `key-${name}` }, name));
+    const legend = legendOf(trace);
+    const keys = legend.map((name) => html("li", { class: `key-${name}` }, name));
     this.element = html(
       "div",
       { class: "timeline" },
@@ -86,7 +98,7 @@ export class Timeline {
         "div",
         { class: "bar" },
         this.caption,
-        hasCollectives && checkbox("Open collectives", false, openAll),
+        legend.includes("collective") && checkbox("Open collectives", false, openAll),
         html(
           "div",
           { class: "buttons" },
@@ -102,7 +114,7 @@ export class Timeline {
     this.listenToPointers();
     this.listenToWheelAndKeys();
     new ResizeObserver(() => this.redraw()).observe(this.canvas);
-    // The theme's colour has a transition, which tells of a new theme without a global listener.
+    // The canvas's colour has a transition, which tells of a new theme with no listener to remove.
     this.canvas.ontransitionend = () => this.redraw();
   }
 

@@ -13,5 +13,5 @@ export function traceView(trace: Trace, source: Source | null, lanesHeight: numb
     if (place) source?.reveal(place);
   });
   const stepper = new Stepper(trace, source, (step) => timeline.showStep(step));
-  return html("div", {}, timeline.element, stepper.element);
+  return html("div", { class: "trace" }, timeline.element, stepper.element);
 }
