@@ -1,5 +1,6 @@
 // Connects the page's controls to the open program.
 
+import { licencesUrl } from "./compiler";
 import { byId } from "./dom";
 import { messageOf } from "./format";
 import { lessons } from "./lessons";
@@ -137,6 +138,7 @@ byId("open").onclick = () => byId("file").click();
 listenForFiles(byId<HTMLInputElement>("file"), openFile);
 addEventListener("hashchange", openAddress);
 
+byId<HTMLAnchorElement>("compiler-licences").href = licencesUrl;
 byId("unsupported").hidden = isSupported;
 byId<HTMLButtonElement>("run").disabled = !isSupported;
 void openAddress();

@@ -61,6 +61,7 @@ export async function build(
     built = { module, problems: problemsOfCompile(diagnostics, fileName), log };
   }
   signal.throwIfAborted();
-  last = { fileName, source, built };
+  // A failure may be the download's, which is worth another try.
+  last = built.module && { fileName, source, built };
   return built;
 }

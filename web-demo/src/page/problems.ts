@@ -1,5 +1,6 @@
 // One shape for all that can be wrong: compile errors, findings, faults and deadlocks.
 
+import type { Diagnostic } from "../compiler";
 import type { Finding, Place, Report } from "../runner/job";
 
 export interface Problem {
@@ -8,13 +9,6 @@ export interface Problem {
   message: string;
   labels: (Finding["labels"][number] & { column?: number })[];
   notes: string[];
-}
-
-interface Diagnostic {
-  line: number;
-  column: number;
-  severity: Problem["severity"];
-  message: string;
 }
 
 export function problemsOfCompile(diagnostics: Diagnostic[], file: string): Problem[] {

@@ -35,7 +35,9 @@ function draw(trace: Trace, measure: Measure, hasCollectives: boolean): Element[
   const ranks = trace.lanes.length;
   const ranksPerRow = Math.ceil(ranks / MAX_ROWS);
   const rows = Math.ceil(ranks / ranksPerRow);
-  const cells = tally(trace, ranksPerRow, hasCollectives).sort((a, b) => b[measure] - a[measure]);
+  const cells = tally(trace, ranksPerRow, hasCollectives).sort(
+    (a, b) => b[measure] - a[measure] || a.row - b.row || a.column - b.column,
+  );
   if (!cells[0]) return [html("p", { class: "empty" }, "No messages were sent.")];
   const [most, size] = [cells[0][measure] || 1, SIDE / rows];
   const middle = (index: number) => MARGIN + (index + 0.5) * size;

@@ -55,7 +55,7 @@ export class SpeedUp {
   private readonly body = html("div", { class: "beside" });
 
   constructor(measure: (rankCounts: number[]) => void) {
-    const options = LIMITS.map((limit) => html("option", { selected: limit === 32 }, `${limit}`));
+    const options = LIMITS.map((limit) => html("option", { selected: limit === 64 }, `${limit}`));
     const limit = html("select", {}, ...options);
     const onclick = () => {
       const length = Math.log2(Number(limit.value)) + 1;

@@ -23,7 +23,12 @@ export class Stepper {
   private readonly playButton = iconButton("Play", PLAY_ICON, () => this.play(!this.timer));
   private readonly position = html("span", { class: "position" });
   private readonly story = html("p", { class: "story", "aria-live": "polite" });
-  private readonly cards = html("div", { class: "cards", role: "group", "aria-label": "Ranks", tabindex: 0 });
+  private readonly cards = html("div", {
+    class: "cards",
+    role: "group",
+    "aria-label": "Ranks",
+    tabindex: 0,
+  });
 
   constructor(
     private readonly trace: Trace,
@@ -122,7 +127,8 @@ export class Stepper {
         "div",
         { class: "card-head" },
         html("b", {}, `Rank ${rank}`),
-        call?.place && placeLink(call.place, this.source),
+        call?.place &&
+          html("span", {}, isInCall ? "" : "after ", placeLink(call.place, this.source)),
       ),
       html(
         "div",

@@ -66,7 +66,7 @@ export class Painter {
       this.lane(view.trace.lanes[rank]!, view.y(rank) - view.barHeight / 2);
     }
     const isCrowded = scene.arrows.length > MAX_ARROWS_WITH_HEADS;
-    pen.globalAlpha = isCrowded ? 0.45 : 1;
+    pen.globalAlpha = isCrowded ? 0.6 : 1;
     for (const message of scene.arrows) this.message(message, isCrowded ? "faint" : "plain");
     pen.globalAlpha = 1;
     if (scene.step) this.cursor(scene.step);
