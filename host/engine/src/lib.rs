@@ -43,7 +43,7 @@ pub use error::Failure;
 pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target};
 pub use objects::{Context, Lane};
 pub use process::{Lifecycle, Traffic};
-pub use protocol::{Envelope, Frame, Key};
+pub use protocol::{Envelope, Frame, Key, Purpose};
 pub use shard::{MAX_ARGUMENTS, Shard, Step};
 pub use standing::{Standing, Wanted};
 pub use task::Service;

@@ -6,7 +6,7 @@
 
 use crate::check::{Decided, Review};
 use crate::simulation::{Choice, Lag};
-use crate::{Code, Finding, Frame, Label, Schedule};
+use crate::{Cause, Code, Fault, Finding, Label, Outcome, Schedule};
 use serde::Serialize;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::{self, Display, Formatter};
@@ -20,14 +20,6 @@ const PATIENCE: (u64, u64) = (10, 1_000_000_000);
 const MAX_PLANNING: usize = 20_000_000;
 
 type Matching = BTreeMap<Choice, i32>;
-
-/// How a rank failed in a way that is no finding by itself.
-pub struct Failure {
-    pub rank: u32,
-    pub place: Option<Frame>,
-    /// Such as "called MPI_Abort with code 1".
-    pub text: String,
-}
 
 /// How much a check has tried.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -63,6 +55,8 @@ pub struct Explorer {
     work: u64,
     planning: usize,
     has_gaps: bool,
+    /// Whether the first schedule failed, so that others have nothing to add.
+    has_failed: bool,
     findings: Vec<Finding>,
     exploration: Exploration,
 }
@@ -118,6 +112,7 @@ impl Explorer {
             work: 0,
             planning: 0,
             has_gaps: false,
+            has_failed: false,
             findings: Vec::new(),
             exploration: Exploration::default(),
         }
@@ -154,7 +149,7 @@ impl Explorer {
 
     /// The next schedule to run and then [`Explorer::record`]. There is none after an error.
     pub fn next_schedule(&mut self) -> Option<Schedule> {
-        if self.findings.iter().any(Finding::is_error) {
+        if self.has_failed || self.findings.iter().any(Finding::is_error) {
             return None;
         }
         let next = self
@@ -184,19 +179,22 @@ impl Explorer {
         self.has_gaps = true;
     }
 
-    pub fn record(&mut self, mut review: Review, failure: Option<Failure>) {
+    pub fn record(&mut self, mut review: Review, outcome: &Outcome) {
         self.work = self.work.saturating_add(review.work);
         self.has_gaps |= review.has_unseen_wildcards;
         let matching: Matching =
             review.decisions.iter().map(|decided| (decided.choice, decided.source)).collect();
         if self.first.is_none() {
             self.first = Some((matching.clone(), review.work));
-        } else if review.was_cut_short {
+            self.has_failed = outcome.status != 0;
+        } else if review.was_cut_short
+            || outcome.faults.iter().any(|fault| matches!(fault.what, Fault::Limit { .. }))
+        {
             return self.skip();
         } else if !review.counts {
             return;
         } else {
-            self.compare_with_first(&mut review, failure);
+            self.compare_with_first(&mut review, outcome);
         }
         for finding in review.findings {
             Finding { schedule: self.exploration.schedules, ..finding }.add_to(&mut self.findings);
@@ -216,7 +214,7 @@ impl Explorer {
     }
 
     /// The first schedule went well, so whatever went wrong is down to how this one differs.
-    fn compare_with_first(&self, review: &mut Review, failure: Option<Failure>) {
+    fn compare_with_first(&self, review: &mut Review, outcome: &Outcome) {
         let Some((first, _)) = &self.first else { return };
         let differs = |decided: &Decided| {
             let before = first.get(&decided.choice).filter(|&&before| before != decided.source)?;
@@ -227,15 +225,13 @@ impl Explorer {
             Some(Label::new(decided.choice.0, decided.place.clone(), text))
         };
         let wildcard = review.decisions.iter().find_map(differs);
-        if let Some(Failure { rank, place, text }) =
-            failure.filter(|_| !review.findings.iter().any(Finding::is_error))
+        if let Some(fault) =
+            outcome.faults.first().filter(|_| !review.findings.iter().any(Finding::is_error))
         {
             let message = "the program fails under another schedule".to_owned();
-            review.findings.push(Finding::new(
-                Code::Race,
-                message,
-                vec![Label::new(rank, place, text)],
-            ));
+            let place = fault.backtrace.iter().find(|frame| frame.line.is_some()).cloned();
+            let label = Label::new(fault.ranks.0[0], place, fault.what.to_string());
+            review.findings.push(Finding::new(Code::Race, message, vec![label]));
         }
         for finding in review.findings.iter_mut().filter(|finding| finding.is_error()) {
             if finding.code == Code::Deadlock {
@@ -259,10 +255,16 @@ impl Explorer {
         }
     }
 
-    /// Errors come first.
-    pub fn finish(mut self) -> (Vec<Finding>, Exploration) {
+    /// Adds what all schedules have shown to the outcome of the one that the user saw.
+    pub fn conclude(mut self, outcome: &mut Outcome) {
         self.findings.sort_by_key(|finding| !finding.is_error());
-        (self.findings, self.exploration)
+        if self.findings.iter().any(Finding::is_error) {
+            outcome.status = Cause::Findings.status(None);
+            if outcome.cause == Cause::Finished {
+                outcome.cause = Cause::Findings;
+            }
+        }
+        (outcome.findings, outcome.exploration) = (self.findings, Some(self.exploration));
     }
 }
 

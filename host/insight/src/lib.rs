@@ -1,7 +1,7 @@
 //! What can be learnt from seeing both ends of every message. Like the engine, this has no I/O,
 //! clock, threads or unsafe code, so that any driver can use it.
 //!
-//! - [`Deadlock`] explains a job that is stuck.
+//! - [`Outcome`] tells how a job ended, and [`Deadlock`] why it was stuck.
 //! - [`Simulation`] runs a job in simulated time, and can check it meanwhile.
 //! - [`Explorer`] chooses the schedules for a check.
 //! - [`Tracer`] records calls and messages.
@@ -12,14 +12,16 @@ mod check;
 mod deadlock;
 mod explore;
 mod finding;
+mod outcome;
 mod ranks;
 mod simulation;
 mod trace;
 
 pub use check::{Hit, Review};
 pub use deadlock::Deadlock;
-pub use explore::{Exploration, Explorer, Failure};
+pub use explore::{Exploration, Explorer};
 pub use finding::{Code, Finding, Label, Severity};
+pub use outcome::{Cause, Ending, Fate, Fault, Group, Outcome, Position, RankReport};
 pub use ranks::Ranks;
 pub use simulation::{Model, Next, Schedule, Simulation};
 pub use trace::{CallStats, PairStats, RankStats, Stats, Tracer};

@@ -81,7 +81,7 @@ impl Rewriter {
         let (binary, mut locals) = (lines.binary(), body.get_locals_reader()?);
         let mut this = Self {
             bytes: Vec::new(),
-            offsets: Vec::new(),
+            offsets: vec![(0, body.range().start as u32)],
             hints: Vec::new(),
             added,
             first_spare: parameters,

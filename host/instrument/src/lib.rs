@@ -10,9 +10,11 @@ mod access;
 mod body;
 mod lines;
 mod module;
+mod text;
 
 pub use lines::{Frame, Lines};
 pub use module::{Instrumented, instrument};
+pub use text::{one_line, plain};
 
 /// Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

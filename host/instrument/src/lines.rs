@@ -1,5 +1,6 @@
 //! From an offset in a module to functions, files and lines.
 
+use crate::one_line;
 use addr2line::gimli::{Dwarf, EndianSlice, LittleEndian, SectionId};
 use serde::Serialize;
 use std::collections::HashMap;
@@ -39,7 +40,7 @@ self_cell::self_cell!(
     }
 );
 
-/// A module's names and line tables. All that they give is the guest's text.
+/// A module's names and line tables. What they give is safe to show.
 pub struct Lines(Parsed);
 
 impl<'a> Tables<'a> {
@@ -98,7 +99,7 @@ impl<'a> Tables<'a> {
                 let name = frame.function.as_ref().and_then(|function| function.raw_name().ok());
                 frames.push(Frame {
                     function: name.map_or_else(own_name, |name| readable(&name)),
-                    file: frame.location.as_ref().and_then(|at| at.file).map(str::to_owned),
+                    file: frame.location.as_ref().and_then(|at| at.file).map(one_line),
                     line: frame.location.and_then(|at| at.line),
                 });
             }
@@ -117,7 +118,7 @@ fn readable(name: &str) -> String {
     let cpp =
         || cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"))?.demangle().ok();
     let rust = rustc_demangle::try_demangle(name).map(|name| format!("{name:#}"));
-    rust.ok().or_else(cpp).unwrap_or_else(|| name.to_owned())
+    one_line(rust.ok().or_else(cpp).as_deref().unwrap_or(name))
 }
 
 impl Lines {

@@ -2,7 +2,7 @@
 
 use crate::Runtime;
 use crate::rank::{Guest, Mode, link};
-use crate::streams::one_line;
+
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
 use wasmpi_instrument::{Frame, Instrumented, Level, Lines, instrument};
@@ -52,10 +52,6 @@ fn compile(runtime: &Runtime, binary: &[u8]) -> Result<Module, String> {
         }
         _ => Err("it exports no `memory`; an object file must be linked first".to_owned()),
     }
-}
-
-fn safe_to_show(Frame { function, file, line }: Frame) -> Frame {
-    Frame { function: one_line(&function), file: file.as_deref().map(one_line), line }
 }
 
 impl Code {
@@ -116,10 +112,10 @@ impl Image {
     /// The functions at an offset in the module that runs, innermost first.
     pub fn frames(&self, offset: u32) -> impl Iterator<Item = Frame> + use<> {
         let site = self.rewriting().map_or(offset, |rewriting| rewriting.site(offset));
-        self.code.lines().lock().frames(site).into_iter().map(safe_to_show)
+        self.code.lines().lock().frames(site).into_iter()
     }
 
     pub fn locate(&self, site: u32) -> Option<Frame> {
-        self.code.lines().lock().own_frame(site).map(safe_to_show)
+        self.code.lines().lock().own_frame(site)
     }
 }

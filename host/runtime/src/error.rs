@@ -1,6 +1,6 @@
 //! Why a job could not begin. How one ended is an [`Outcome`](crate::Outcome).
 
-use crate::streams::plain;
+use wasmpi_instrument::plain;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

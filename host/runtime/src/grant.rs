@@ -2,12 +2,13 @@
 
 use crate::Error;
 use crate::cache::Cache;
-use crate::streams::{Output, one_line};
+use crate::streams::Output;
 use cap_std::fs::Dir;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use wasmpi_instrument::one_line;
 
 /// A folder with all that is in it. Neither `..` nor a symbolic link leads out of it.
 #[derive(Clone, Debug)]

@@ -17,7 +17,7 @@ mod check;
 mod code;
 mod copy;
 mod error;
-mod explanation;
+
 mod files;
 mod grant;
 mod insight;
@@ -25,7 +25,7 @@ mod job;
 mod limits;
 mod mappings;
 mod memory;
-mod outcome;
+
 mod program;
 mod rank;
 mod resident;
@@ -35,6 +35,8 @@ mod stacks;
 mod streams;
 mod supervisor;
 mod wasi;
+
+use wasmpi_insight as outcome;
 
 pub use check::Search;
 pub use error::Error;

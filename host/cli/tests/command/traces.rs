@@ -32,7 +32,14 @@ fn a_trace_has_each_call_with_its_line_and_an_arrow_for_each_message() {
         let sends: HashMap<_, _> = named("send").map(|send| (&send["bind_id"], send)).collect();
         for end in named("match") {
             let start = sends[&end["bind_id"]];
-            assert!(start["ts"].as_f64() <= end["ts"].as_f64() && start["args"] == end["args"]);
+            assert!(
+                start["ts"].as_f64() <= end["ts"].as_f64()
+                    && start["args"]["bytes"] == end["args"]["bytes"]
+            );
+            assert_eq!(
+                (&start["args"]["to"], start["cat"].as_str()),
+                (&json!(end["tid"].as_u64().unwrap() - 1), end["cat"].as_str())
+            );
         }
         // A tree goes up and down for the reduction, and again for MPI_Finalize.
         let arrows = |category| named("match").filter(|end| end["cat"] == category).count();

@@ -15,10 +15,26 @@ pub struct Frame(pub(crate) Kind);
 
 const _: () = assert!(size_of::<Frame>() <= 56);
 
+/// What a simulated network may want to know of a frame.
+pub enum Purpose<'a> {
+    /// It is a message, or announces one.
+    Message(&'a Envelope),
+    Cancel(&'a Envelope),
+    /// A part of a request is over, as a rendezvous tells its sender.
+    Finished,
+    Other,
+}
+
 impl Frame {
-    /// Whether it says that a part of a request is over, as a rendezvous does to its sender.
-    pub fn finishes_a_request(&self) -> bool {
-        matches!(self.0, Kind::Finished { .. })
+    pub fn purpose(&self) -> Purpose<'_> {
+        match &self.0 {
+            Kind::Eager { envelope, .. }
+            | Kind::Announce { envelope, .. }
+            | Kind::Parcel { envelope, .. } => Purpose::Message(envelope),
+            Kind::Cancel { envelope, .. } => Purpose::Cancel(envelope),
+            Kind::Finished { .. } => Purpose::Finished,
+            _ => Purpose::Other,
+        }
     }
 
     /// The rank that it is for. A meeting's frames are for a whole shard.

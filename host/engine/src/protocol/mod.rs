@@ -9,7 +9,7 @@ mod receive;
 mod send;
 mod shared_copy;
 
-pub use frame::{Envelope, Frame, Inline, Kind};
+pub use frame::{Envelope, Frame, Inline, Kind, Purpose};
 pub use links::Links;
 pub use matching::Key;
 pub use query::{Exposure, Question, Update};

@@ -86,6 +86,11 @@ impl Epochs {
         } else {
             unfinished.remote.extend(remote)
         }
+        // Requests complete some of them, in an epoch that may never end.
+        if unfinished.local.len() + local.len() > unfinished.local.capacity() {
+            unfinished.local.retain(|&id| holds.is_held(id));
+            unfinished.local.reserve(unfinished.local.len());
+        }
         unfinished.local.extend(&*local);
     }
 

@@ -210,6 +210,10 @@ impl Holds {
         Some(self.made)
     }
 
+    pub fn is_held(&self, id: HoldId) -> bool {
+        self.all.contains_key(&id)
+    }
+
     /// Doing so twice is harmless.
     pub fn release(&mut self, guests: &dyn Guests, id: HoldId) {
         let Some(hold) = self.all.remove(&id) else { return };

@@ -1,7 +1,7 @@
 //! Sums up one schedule, once its job is over.
 
 use super::Checker;
-use super::wildcards::Decision;
+use super::wildcards::{Clock, Decision};
 use crate::{Code, Deadlock, Finding, Label, Next};
 use wasmpi_engine::{Shard, Standing};
 
@@ -25,7 +25,7 @@ pub(crate) struct Decided {
     pub choice: crate::simulation::Choice,
     pub source: i32,
     pub tick: Option<u32>,
-    pub alternatives: Vec<(i32, std::collections::BTreeMap<u32, u32>)>,
+    pub alternatives: Vec<(i32, Clock)>,
     pub place: Option<crate::Frame>,
 }
 
@@ -70,11 +70,7 @@ impl Checker {
             choice: decision.choice,
             source: decision.taken?.0,
             tick: decision.tick,
-            alternatives: decision
-                .alternatives
-                .into_iter()
-                .map(|(source, clock)| (source, (*clock).clone()))
-                .collect(),
+            alternatives: decision.alternatives.into_iter().collect(),
             place: self.report.guests.locate(decision.call.rank, decision.call.site),
         })
     }

@@ -8,14 +8,16 @@ use crate::simulation::Choice;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 use wasmpi_engine::{Envelope, Key, mpi};
 
-/// Past either of these, wildcards take what comes, and the exploration says that it is partial.
+/// Past any of these, wildcards take what comes, and the exploration says that it is partial.
 const MAX_DECISIONS: usize = 10_000;
+const MAX_ALTERNATIVES: usize = 50_000;
 const MAX_COMPARISONS: u64 = 50_000_000;
 
 /// For each rank, how many of its wildcards are known to be over.
-pub type Clock = Rc<BTreeMap<u32, u32>>;
+pub type Clock = Arc<BTreeMap<u32, u32>>;
 
 pub struct Decision {
     pub choice: Choice,
@@ -60,6 +62,7 @@ pub struct Wildcards {
     in_flight: HashMap<(u32, u64), (Clock, u32)>,
     taken: usize,
     decisions: usize,
+    alternatives: usize,
     comparisons: u64,
     latest_mark: u32,
     /// Whether following the plan has led to an order that MPI does not allow.
@@ -68,7 +71,7 @@ pub struct Wildcards {
 
 fn merge(own: &mut Clock, other: &Clock) {
     if other.iter().any(|(rank, tick)| own.get(rank) < Some(tick)) {
-        let own = Rc::make_mut(own);
+        let own = Arc::make_mut(own);
         other.iter().for_each(|(&rank, &tick)| {
             _ = own.entry(rank).and_modify(|known| *known = tick.max(*known)).or_insert(tick)
         });
@@ -84,6 +87,7 @@ impl Wildcards {
             in_flight: HashMap::default(),
             taken: 0,
             decisions: 0,
+            alternatives: 0,
             comparisons: 0,
             latest_mark: 0,
             is_impossible: false,
@@ -91,7 +95,11 @@ impl Wildcards {
     }
 
     pub fn is_partial(&self) -> bool {
-        self.decisions >= MAX_DECISIONS || self.comparisons >= MAX_COMPARISONS
+        self.decisions >= MAX_DECISIONS || self.has_stopped_comparing()
+    }
+
+    fn has_stopped_comparing(&self) -> bool {
+        self.alternatives >= MAX_ALTERNATIVES || self.comparisons >= MAX_COMPARISONS
     }
 
     pub fn sent(&mut self, envelope: &Envelope, mark: u32) {
@@ -213,11 +221,14 @@ impl Wildcards {
 
     /// Notes a message as an alternative for the wildcards that came before its own receive.
     fn offer(&mut self, envelope: &Envelope, clock: &Clock, posted: u64) {
+        if self.has_stopped_comparing() {
+            return;
+        }
         let known = clock.get(&envelope.to).copied().unwrap_or(0);
         for decision in self.ranks[envelope.to as usize].decisions.iter_mut().rev() {
             let is_known = decision.tick.is_some_and(|tick| tick <= known);
             self.comparisons += 1;
-            if is_known && decision.is_in_order || self.comparisons >= MAX_COMPARISONS {
+            if is_known && decision.is_in_order {
                 break;
             }
             let is_other = decision.taken.is_none_or(|(source, _)| source != envelope.source);
@@ -226,7 +237,10 @@ impl Wildcards {
                 && decision.posted < posted
                 && decision.key.accepts(envelope.key())
             {
-                decision.alternatives.entry(envelope.source).or_insert_with(|| clock.clone());
+                decision.alternatives.entry(envelope.source).or_insert_with(|| {
+                    self.alternatives += 1;
+                    clock.clone()
+                });
             }
         }
     }
@@ -244,7 +258,7 @@ impl Wildcards {
         decision.is_in_order = receiver.over as usize == index;
         receiver.over += 1;
         decision.tick = Some(receiver.over);
-        Rc::make_mut(&mut receiver.clock).insert(rank, receiver.over);
+        Arc::make_mut(&mut receiver.clock).insert(rank, receiver.over);
     }
 
     /// The program has learnt that a request is over.

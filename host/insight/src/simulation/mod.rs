@@ -11,7 +11,7 @@ pub(crate) use schedule::{Choice, Lag};
 pub use schedule::{Model, Schedule};
 
 use crate::check::{Checker, Hit, Review};
-use crate::{Guests, Tracer};
+use crate::{Cause, Ending, Fate, Fault, Guests, Tracer};
 use network::{Arrivals, Due, Network, Port};
 use schedule::{NANOSECOND, Time, time_of};
 use std::cell::RefCell;
@@ -43,11 +43,25 @@ pub enum Next {
     GivenUp,
 }
 
+impl Next {
+    /// Why the job ends, unless its ranks all ended by themselves.
+    pub fn cause(self) -> Option<Cause> {
+        match self {
+            Self::Run(_) | Self::Finished => None,
+            Self::Deadlocked => Some(Cause::Deadlock),
+            Self::Failed => Some(Cause::Failed),
+            Self::GivenUp => Some(Cause::Timeout),
+        }
+    }
+}
+
 struct Clock {
     time: Time,
     has_ended: bool,
     polling_since: Option<Time>,
     random: fastrand::Rng,
+    /// The function, the site and the start of each call that the rank is in.
+    calls: Vec<(usize, u32, Time)>,
 }
 
 /// The driver runs the rank that [`Simulation::next`] names. Whenever that comes to the host, the
@@ -56,6 +70,7 @@ struct Clock {
 /// describes, and ends with [`Simulation::returned`].
 pub struct Simulation {
     watch: Rc<Watch>,
+    guests: Rc<dyn Guests>,
     clocks: Vec<Clock>,
     schedule: Schedule,
     /// When the job ends because a rank has failed.
@@ -85,23 +100,30 @@ impl Simulation {
         if schedule.is_strict {
             tuning.credit_bytes = 0;
         }
-        let mut network = Network::new(ranks, model, schedule.seed);
+        let mut network = Network::new(ranks, model, schedule.seed, tracer);
         let start = |rank| {
             // Ranks start in any order, a few latencies apart.
             let time = network
                 .random
                 .u64(0..=time_of(model.latency).clamp(NANOSECOND, 1000 * NANOSECOND) * 4);
             network.add(time, rank, Due::Run);
-            Clock { time, has_ended: false, polling_since: None, random: network.random.fork() }
+            Clock {
+                time,
+                has_ended: false,
+                polling_since: None,
+                random: network.random.fork(),
+                calls: Vec::new(),
+            }
         };
         let clocks = (0..ranks).map(start).collect();
         let network = Rc::new(RefCell::new(network));
-        let checker = schedule.checks.then(|| RefCell::new(Checker::new(ranks, &schedule, guests)));
+        let checker =
+            schedule.checks.then(|| RefCell::new(Checker::new(ranks, &schedule, guests.clone())));
         let port = Box::new(Port { network: network.clone(), host });
         let mut shard = Shard::new(0, config, port, Box::new(Arrivals(network.clone())));
-        let watch = Rc::new(Watch { network, checker, tracer });
+        let watch = Rc::new(Watch { network, checker });
         shard.set_observer(watch.clone());
-        (Self { watch, clocks, schedule, deadline: None, work: 0 }, shard)
+        (Self { watch, guests, clocks, schedule, deadline: None, work: 0 }, shard)
     }
 
     fn clock(&mut self, rank: u32) -> &mut Clock {
@@ -219,21 +241,45 @@ impl Simulation {
         arguments: &[i64; MAX_ARGUMENTS],
     ) -> Step {
         self.watch.check(|checker| checker.enter(shard, rank, site, function, arguments));
+        let clock = self.clock(rank);
+        clock.calls.push((function, site, clock.time));
+        self.watch.network.borrow_mut().cancelled = None;
         let step = shard.start(rank, function, arguments);
+        self.watch.trace(|tracer, now| {
+            let mut handle = [0; 4];
+            if wasmpi_abi::functions()[function].row == "Cancel"
+                && self.guests.read(rank, arguments[0] as u32, &mut handle)
+            {
+                tracer.cancelled(
+                    now,
+                    rank,
+                    i32::from_le_bytes(handle),
+                    self.watch.network.borrow().cancelled,
+                );
+            }
+        });
         let owed = std::mem::take(&mut self.watch.network.borrow_mut().owed);
         self.delay(rank, owed);
         self.clock(rank).polling_since.take_if(|_| step == Step::Wait);
         step
     }
 
-    pub fn returned(&mut self, shard: &Shard, rank: u32, value: i64) {
+    /// The rank's call has returned a value, or never will: the rank has failed in it or is stopped.
+    pub fn returned(&mut self, shard: &Shard, rank: u32, result: Result<i64, Option<&Fault>>) {
         self.delay(rank, Model::CALL);
-        self.watch.check(|checker| checker.leave(shard, rank, value));
-    }
-
-    /// The rank's call has ended the job with this MPI error.
-    pub fn refused(&mut self, rank: u32, message: &str) {
-        self.watch.check(|checker| checker.refused(rank, message));
+        self.watch.check(|checker| match result {
+            Ok(value) => checker.leave(shard, rank, value),
+            Err(Some(Fault::MpiError { message })) => {
+                checker.refused(rank, &wasmpi_instrument::plain(message))
+            }
+            Err(_) => {}
+        });
+        let Some((function, site, began)) = self.clock(rank).calls.pop() else { return };
+        let (span, is_nested) = (
+            began / NANOSECOND..self.elapsed(rank).as_nanos() as u64,
+            !self.clock(rank).calls.is_empty(),
+        );
+        self.watch.trace(|tracer, _| tracer.call(rank, function, site, span, is_nested));
     }
 
     /// Marks the start of a rank's memory, which only a null pointer leads to.
@@ -245,17 +291,16 @@ impl Simulation {
         self.watch.check(|checker| checker.hit(rank, hit));
     }
 
-    /// `ends_job` says that the rank has failed in a way that may leave others waiting.
-    pub fn end(&mut self, rank: u32, ends_job: bool) {
-        self.clock(rank).has_ended = true;
+    /// Also sets the ending's time.
+    pub fn end(&mut self, rank: u32, ending: &mut Ending) {
+        ending.seconds = self.elapsed(rank).as_secs_f64();
+        if matches!(ending.fate, Fate::Failed(Fault::MissingFinalize)) {
+            self.watch.check(|checker| checker.forgot_finalize(rank));
+        }
+        self.clock(rank).has_ended = !matches!(ending.fate, Fate::Stopped(_));
         let deadline =
             self.clock(rank).time.saturating_add(self.lapse(8)).saturating_add(LINGERING);
-        self.deadline = self.deadline.or(ends_job.then_some(deadline));
-    }
-
-    /// The rank has ended in good order but for not calling `MPI_Finalize`.
-    pub fn forgot_finalize(&mut self, rank: u32) {
-        self.watch.check(|checker| checker.forgot_finalize(rank));
+        self.deadline = self.deadline.or(ending.ends_job.then_some(deadline));
     }
 
     pub fn elapsed(&self, rank: u32) -> Duration {

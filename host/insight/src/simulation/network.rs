@@ -1,10 +1,11 @@
 //! The queue of what is due when, and the frames on their way.
 
 use super::schedule::{Model, NANOSECOND, Time, time_of};
+use crate::Tracer;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use wasmpi_engine::{Files, Frame, Host, Inbox, Move, Payload, Source, Target};
+use wasmpi_engine::{Envelope, Files, Frame, Host, Inbox, Move, Payload, Purpose, Source, Target};
 
 pub enum Due {
     Run,
@@ -38,10 +39,13 @@ pub struct Network {
     queue: BTreeMap<(Time, u64), Entry>,
     queued: u64,
     pub arrived: Option<(Frame, Vec<u8>)>,
+    /// The message that the latest cancel went after.
+    pub cancelled: Option<Envelope>,
+    tracer: Option<Rc<Tracer>>,
 }
 
 impl Network {
-    pub fn new(ranks: u32, model: Model, seed: u64) -> Self {
+    pub fn new(ranks: u32, model: Model, seed: u64, tracer: Option<Rc<Tracer>>) -> Self {
         Self {
             model,
             random: fastrand::Rng::with_seed(seed),
@@ -54,7 +58,13 @@ impl Network {
             queue: BTreeMap::new(),
             queued: 0,
             arrived: None,
+            cancelled: None,
+            tracer,
         }
+    }
+
+    pub fn trace(&self, time: Time, record: impl FnOnce(&Tracer, u64)) {
+        self.tracer.as_ref().inspect(|tracer| record(tracer, time / NANOSECOND));
     }
 
     pub fn act(&mut self, rank: u32, time: Time) {
@@ -101,7 +111,7 @@ impl Network {
     fn post(&mut self, frame: Frame, bytes: Vec<u8>) {
         let (from, to) = (self.acting, frame.destination().expect("a simulation has no meetings"));
         let mut arrival = self.now;
-        if self.transfer_end > 0 && frame.finishes_a_request() {
+        if self.transfer_end > 0 && matches!(frame.purpose(), Purpose::Finished) {
             arrival = std::mem::take(&mut self.transfer_end);
         } else if from != to {
             let left = if bytes.is_empty() {
@@ -114,6 +124,13 @@ impl Network {
             let link = &mut self.links[from as usize];
             link.latest_arrival = link.latest_arrival.max(left.saturating_add(latency));
             arrival = link.latest_arrival;
+        }
+        match frame.purpose() {
+            Purpose::Message(envelope) => {
+                self.trace(arrival, |tracer, time| tracer.arrived(time, envelope))
+            }
+            Purpose::Cancel(envelope) => self.cancelled = Some(*envelope),
+            Purpose::Finished | Purpose::Other => {}
         }
         self.add(arrival, to, Due::Frame(frame, bytes));
     }

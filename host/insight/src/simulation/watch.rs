@@ -1,7 +1,7 @@
 //! Hands the engine's events to the network, the checker and the tracer.
 
 use super::network::{Due, Network};
-use super::schedule::NANOSECOND;
+
 use crate::Tracer;
 use crate::check::Checker;
 use std::cell::RefCell;
@@ -12,7 +12,6 @@ use wasmpi_engine::{Envelope, Key};
 pub struct Watch {
     pub network: Rc<RefCell<Network>>,
     pub checker: Option<RefCell<Checker>>,
-    pub tracer: Option<Rc<Tracer>>,
 }
 
 impl Watch {
@@ -20,8 +19,9 @@ impl Watch {
         self.checker.as_ref().map(|checker| act(&mut checker.borrow_mut()))
     }
 
-    fn trace(&self, act: impl FnOnce(&Tracer, u64)) {
-        self.tracer.as_ref().inspect(|tracer| act(tracer, self.network.borrow().now / NANOSECOND));
+    pub fn trace(&self, record: impl FnOnce(&Tracer, u64)) {
+        let network = self.network.borrow();
+        network.trace(network.now, record);
     }
 }
 
@@ -40,6 +40,8 @@ impl Observer for Watch {
     }
 
     fn seeking(&self, rank: u32, key: Key, request: Option<i32>) -> i32 {
+        request
+            .inspect(|&request| self.trace(|tracer, now| tracer.posted(now, rank, key, request)));
         self.check(|checker| checker.seeking(rank, key, request)).unwrap_or(key.source)
     }
 
@@ -51,7 +53,7 @@ impl Observer for Watch {
         self.check(|checker| {
             checker.matched(envelope, request, &mut self.network.borrow_mut().marks)
         });
-        self.trace(|tracer, now| tracer.matched_at(now, envelope, bytes));
+        self.trace(|tracer, now| tracer.matched_at(now, envelope, bytes, request, is_rendezvous));
         if is_rendezvous {
             self.network.borrow_mut().transfer(envelope.from, envelope.to, bytes, request);
         }
@@ -60,6 +62,7 @@ impl Observer for Watch {
 
     fn withdrawn(&self, envelope: &Envelope) {
         self.check(|checker| checker.withdrawn(envelope));
+        self.trace(|tracer, now| tracer.taken_back(now, envelope));
     }
 
     fn collective(&self, rank: u32, entry: Entry, request: i32) -> bool {

@@ -8,10 +8,10 @@ use crate::{Frame, Guests};
 use foldhash::HashMap;
 use serde_json::json;
 use std::cell::RefCell;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::rc::Rc;
 use wasmpi_engine::observe::Observer;
-use wasmpi_engine::{Envelope, Lane};
+use wasmpi_engine::{Envelope, Key, Lane};
 
 /// The text goes to the sink in pieces of about this size.
 const PIECE_BYTES: usize = 256 << 10;
@@ -50,10 +50,14 @@ pub struct Tracer {
 /// The format counts microseconds.
 struct Micros(u64);
 
-impl std::fmt::Display for Micros {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Micros {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{:03}", self.0 / 1000, self.0 % 1000)
     }
+}
+
+fn id_of(envelope: &Envelope) -> u64 {
+    u64::from(envelope.from) << 44 | envelope.serial
 }
 
 impl Tracer {
@@ -80,7 +84,7 @@ impl Tracer {
         Self { guests, sink, record: RefCell::default() }
     }
 
-    fn emit(&self, text: &mut String, rank: u32, time: u64, fields: std::fmt::Arguments<'_>) {
+    fn emit(&self, text: &mut String, rank: u32, time: u64, fields: fmt::Arguments<'_>) {
         let Some(sink) = &self.sink else { return };
         let _ = write!(
             text,
@@ -124,26 +128,37 @@ impl Tracer {
     }
 
     /// An arrow needs a slice at each end, and a message can match while its rank computes.
-    fn end_of_arrow(&self, time: u64, envelope: &Envelope, bytes: u32, is_send: bool) {
-        let Envelope { from, to, serial, tag, context, .. } = *envelope;
+    fn end_of_arrow(
+        &self,
+        time: u64,
+        envelope: &Envelope,
+        bytes: u32,
+        matched: Option<(i32, bool)>,
+    ) {
+        let Envelope { from, to, tag, context, .. } = *envelope;
         let (rank, name, flow) =
-            if is_send { (from, "send", "flow_out") } else { (to, "match", "flow_in") };
+            if matched.is_none() { (from, "send", "flow_out") } else { (to, "match", "flow_in") };
         let is_own = context.is_in(Lane::PointToPoint);
         let (category, tag) = if is_own {
             ("message", format!(",\"tag\":{tag}"))
         } else {
             ("collective", String::new())
         };
-        let id = u64::from(from) << 44 | serial;
+        let id = id_of(envelope);
+        let matched = fmt::from_fn(|f| {
+            matched.map_or(Ok(()), |(request, is_rendezvous)| {
+                write!(f, ",\"request\":{request},\"rendezvous\":{is_rendezvous}")
+            })
+        });
         let fields = format_args!(
             "\"dur\":0,\"name\":\"{name}\",\"cat\":\"{category}\",\"bind_id\":\"{id:#x}\",\"{flow}\":true,\
-            \"args\":{{\"from\":{from},\"to\":{to},\"bytes\":{bytes}{tag}}}"
+            \"args\":{{\"from\":{from},\"to\":{to},\"bytes\":{bytes}{tag}{matched}}}"
         );
         self.emit(&mut self.record.borrow_mut().text, rank, time, fields);
     }
 
     pub(crate) fn sent_at(&self, time: u64, envelope: &Envelope, bytes: u32) {
-        self.end_of_arrow(time, envelope, bytes, true);
+        self.end_of_arrow(time, envelope, bytes, None);
         let (pairs, pair) = (&mut self.record.borrow_mut().pairs, (envelope.from, envelope.to));
         if pairs.len() < MAX_PAIRS || pairs.contains_key(&pair) {
             let (messages, total) = pairs.entry(pair).or_default();
@@ -151,8 +166,68 @@ impl Tracer {
         }
     }
 
-    pub(crate) fn matched_at(&self, time: u64, envelope: &Envelope, bytes: u32) {
-        self.end_of_arrow(time, envelope, bytes, false);
+    pub(crate) fn matched_at(
+        &self,
+        time: u64,
+        envelope: &Envelope,
+        bytes: u32,
+        request: i32,
+        is_rendezvous: bool,
+    ) {
+        self.end_of_arrow(time, envelope, bytes, Some((request, is_rendezvous)));
+    }
+
+    fn in_queue(&self, time: u64, rank: u32, name: &str, arguments: fmt::Arguments<'_>) {
+        let fields = format_args!(
+            "\"dur\":0,\"name\":\"{name}\",\"cat\":\"queue\",\"args\":{{{arguments}}}"
+        );
+        self.emit(&mut self.record.borrow_mut().text, rank, time, fields);
+    }
+
+    fn at_receiver(&self, time: u64, name: &str, envelope: &Envelope) {
+        if envelope.context.is_in(Lane::PointToPoint) {
+            self.in_queue(
+                time,
+                envelope.to,
+                name,
+                format_args!("\"message\":\"{:#x}\"", id_of(envelope)),
+            );
+        }
+    }
+
+    pub(crate) fn arrived(&self, time: u64, envelope: &Envelope) {
+        self.at_receiver(time, "arrive", envelope);
+    }
+
+    pub(crate) fn taken_back(&self, time: u64, envelope: &Envelope) {
+        self.at_receiver(time, "withdraw", envelope);
+    }
+
+    pub(crate) fn posted(
+        &self,
+        time: u64,
+        rank: u32,
+        Key { context, source, tag }: Key,
+        request: i32,
+    ) {
+        if context.is_in(Lane::PointToPoint) {
+            self.in_queue(
+                time,
+                rank,
+                "post",
+                format_args!("\"request\":{request},\"source\":{source},\"tag\":{tag}"),
+            );
+        }
+    }
+
+    pub(crate) fn cancelled(&self, time: u64, rank: u32, request: i32, sent: Option<Envelope>) {
+        let message = sent.map(|envelope| format!(",\"message\":\"{:#x}\"", id_of(&envelope)));
+        self.in_queue(
+            time,
+            rank,
+            "cancel",
+            format_args!("\"request\":{request}{}", message.unwrap_or_default()),
+        );
     }
 
     /// Hands over the rest of the text. The totals stay.
@@ -168,8 +243,8 @@ impl Observer for Tracer {
         self.sent_at(self.guests.nanoseconds(), envelope, bytes);
     }
 
-    fn matched(&self, envelope: &Envelope, bytes: u32, _: i32, _: bool) -> bool {
-        self.matched_at(self.guests.nanoseconds(), envelope, bytes);
+    fn matched(&self, envelope: &Envelope, bytes: u32, request: i32, is_rendezvous: bool) -> bool {
+        self.matched_at(self.guests.nanoseconds(), envelope, bytes, request, is_rendezvous);
         false
     }
 }

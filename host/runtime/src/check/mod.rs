@@ -5,10 +5,10 @@ mod copies;
 use crate::insight::Observation;
 use crate::shared::Event;
 use crate::supervisor::{self, Run};
-use crate::{Cause, Error, Fault, Finding, Job, Outcome};
+use crate::{Cause, Error, Job, Outcome};
 use copies::Copies;
 use std::time::Instant;
-use wasmpi_insight::{Explorer, Failure, Schedule};
+use wasmpi_insight::{Explorer, Schedule};
 
 /// How far a check goes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,12 +49,6 @@ impl Checking {
     }
 }
 
-fn failure_of(outcome: &Outcome) -> Option<Failure> {
-    let fault = outcome.faults.first()?;
-    let place = fault.backtrace.iter().find(|frame| frame.line.is_some()).cloned();
-    Some(Failure { rank: fault.ranks.0[0], place, text: fault.what.to_string() })
-}
-
 pub fn check(mut job: Job, search: Search) -> Result<Outcome, Error> {
     if search.schedules == Some(0) || search.shown == Some(0) {
         return Err(Error::Invalid("schedules count from 1".to_owned()));
@@ -76,35 +70,22 @@ pub fn check(mut job: Job, search: Search) -> Result<Outcome, Error> {
         let is_out_of_time = checking.job.limits.time.is_some_and(|time| started.elapsed() >= time);
         let spent = if number == 1 { Default::default() } else { started.elapsed() };
         checking.job.limits.time = checking.job.limits.time.map(|time| time.saturating_sub(spent));
-        if number > 1
-            && outcome.faults.iter().any(|fault| matches!(fault.what, Fault::Limit { .. }))
-        {
-            explorer.skip();
-        } else {
-            explorer.record(review, failure_of(&outcome));
-        }
+        explorer.record(review, &outcome);
         interruption = Some(outcome.cause.clone())
             .filter(|cause| matches!(cause, Cause::Stopped | Cause::Host { .. }));
-        let is_over =
-            interruption.is_some() || is_out_of_time || number == 1 && outcome.status != 0;
+
         if is_shown || kept.is_none() {
             kept = Some(outcome);
         }
-        if is_over {
+        if interruption.is_some() || is_out_of_time {
             break;
         }
     }
     let mut outcome =
         kept.ok_or_else(|| Error::Invalid("no schedule could be run to its end".to_owned()))?;
-    let (findings, exploration) = explorer.finish();
-    (outcome.findings, outcome.exploration) = (findings, Some(exploration));
+    explorer.conclude(&mut outcome);
     if let Some(cause) = interruption {
         (outcome.status, outcome.cause) = (cause.status(None), cause);
-    } else if outcome.findings.iter().any(Finding::is_error) {
-        outcome.status = Cause::Findings.status(None);
-        if outcome.cause == Cause::Finished {
-            outcome.cause = Cause::Findings;
-        }
     }
     Ok(outcome)
 }

@@ -1,11 +1,12 @@
 //! All ranks of a job, and the loops of the threads that run them.
 
-use super::{Ending, Fate, Guest, Mode, observed, publish_memory};
+use super::ending::ending;
+use super::{Guest, Mode, observed, publish_memory};
+use crate::Error;
 use crate::code::Image;
 use crate::job::Part;
 use crate::scheduler::{Claimed, Local, Station};
 use crate::shared::{Event, Shared};
-use crate::{Cause, Error, Fault};
 use parking_lot::Mutex;
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
@@ -144,18 +145,12 @@ impl Crew {
             else {
                 return;
             };
-            let cause = match next {
-                Next::Run(rank) => {
-                    self.run(rank, claimed);
-                    continue;
-                }
-                Next::Finished => None,
-                Next::Deadlocked => Some(Cause::Deadlock),
-                Next::Failed => Some(Cause::Failed),
-                Next::GivenUp => Some(Cause::Timeout),
-            };
+            if let Next::Run(rank) = next {
+                self.run(rank, claimed);
+                continue;
+            }
             insight.end = Some(next);
-            cause.into_iter().for_each(|cause| self.shared.tell(Event::Stop(cause)));
+            next.cause().into_iter().for_each(|cause| self.shared.tell(Event::Stop(cause)));
             self.shared.scheduler.stop();
         }
     }
@@ -196,16 +191,8 @@ async fn live(rank: u32, shared: Arc<Shared>, part: Arc<Linked>, graveyard: Grav
     shared.output.flush(rank);
     let station = shared.scheduler.station_of(rank);
     let lifecycle = station.claim().shard.lifecycle(rank);
-    let mut ending = Ending::new(store.data(), result, lifecycle, started.elapsed().as_secs_f64());
-    store.data().simulate(|simulation, _| {
-        ending.seconds = simulation.elapsed(rank).as_secs_f64();
-        if matches!(ending.fate, Fate::Failed(Fault::MissingFinalize)) {
-            simulation.forgot_finalize(rank);
-        }
-        if !matches!(ending.fate, Fate::Stopped(_)) {
-            simulation.end(rank, ending.ends_job);
-        }
-    });
+    let mut ending = ending(store.data(), result, lifecycle, started.elapsed().as_secs_f64());
+    store.data().simulate(|simulation, _| simulation.end(rank, &mut ending));
     shared.tell(Event::Ended(rank, Box::new(ending)));
     // Only now, or the supervisor could find the others deadlocked before it knows why.
     station.claim().end(rank);

@@ -2,7 +2,7 @@
 
 use super::Guest;
 use crate::limits::{Limits, size};
-use crate::outcome::{Fault, Frame, Position};
+use crate::outcome::{Ending, Fate, Fault, Frame, Position};
 
 use wasmpi_engine::{Failure, Lifecycle};
 use wasmtime::{ThrownException, Trap, WasmBacktrace};
@@ -22,9 +22,8 @@ pub enum Halt {
 impl From<Failure> for Halt {
     fn from(failure: Failure) -> Self {
         Self::Failed(match failure {
-            Failure::Fatal(message) => Fault::MpiError { message },
             Failure::Limit(message) => Fault::Limit { message: with_option(message) },
-            Failure::Abort(code) => Fault::Abort { code },
+            other => other.into(),
         })
     }
 }
@@ -36,73 +35,27 @@ fn with_option(message: String) -> String {
     message + option.map_or("", |(_, option)| option)
 }
 
-pub enum Fate {
-    Finished,
-    Failed(Fault),
-    Stopped(Position),
-}
-
-pub struct Ending {
-    pub fate: Fate,
-    pub backtrace: Vec<Frame>,
-    /// Whether other ranks may be left waiting for this one.
-    pub ends_job: bool,
-    pub seconds: f64,
-}
-
-impl Ending {
-    pub(super) fn new(
-        guest: &Guest,
-        result: wasmtime::Result<()>,
-        lifecycle: Lifecycle,
-        seconds: f64,
-    ) -> Self {
-        let error = result.err().unwrap_or_else(|| Halt::Exit(0).into());
-        let frames = || {
-            error
-                .downcast_ref::<WasmBacktrace>()
-                .map(|backtrace| frames_of(guest, backtrace))
-                .unwrap_or_default()
-        };
-        let fate = match error.downcast_ref::<Halt>() {
-            Some(Halt::Exit(0)) if lifecycle == Lifecycle::Initialized => {
-                Fate::Failed(Fault::MissingFinalize)
-            }
-            Some(Halt::Exit(0)) => Fate::Finished,
-            Some(&Halt::Exit(code)) => Fate::Failed(Fault::Exit { code }),
-            Some(Halt::Failed(fault)) => Fate::Failed(fault.clone()),
-            Some(Halt::Stopped(position)) => Fate::Stopped(position.clone()),
-            None => Fate::Failed(trap_of(&error, &frames(), guest.was_memory_refused)),
-        };
-        let is_orderly = matches!(fate, Fate::Finished)
-            || matches!(fate, Fate::Failed(Fault::Exit { .. }))
-                && lifecycle == Lifecycle::Finalized;
-        let backtrace = if is_orderly { Vec::new() } else { own_frames(frames()) };
-        Self {
-            ends_job: !is_orderly && !matches!(fate, Fate::Stopped(_)),
-            fate,
-            backtrace,
-            seconds,
-        }
-    }
+pub(super) fn ending(
+    guest: &Guest,
+    result: wasmtime::Result<()>,
+    lifecycle: Lifecycle,
+    seconds: f64,
+) -> Ending {
+    let error = result.err().unwrap_or_else(|| Halt::Exit(0).into());
+    let frames =
+        || error.downcast_ref().map(|backtrace| frames_of(guest, backtrace)).unwrap_or_default();
+    let fate = match error.downcast_ref::<Halt>() {
+        Some(&Halt::Exit(code)) => Fate::of_exit(code, lifecycle),
+        Some(Halt::Failed(fault)) => Fate::Failed(fault.clone()),
+        Some(Halt::Stopped(position)) => Fate::Stopped(position.clone()),
+        None => Fate::Failed(trap_of(&error, &frames(), guest.was_memory_refused)),
+    };
+    Ending::new(fate, lifecycle, frames, seconds)
 }
 
 fn frames_of(guest: &Guest, backtrace: &WasmBacktrace) -> Vec<Frame> {
     let offsets = backtrace.frames().iter().filter_map(|frame| frame.module_offset());
     offsets.flat_map(|offset| guest.image.frames(offset as u32)).take(MAX_FRAMES).collect()
-}
-
-/// Without the C library's start-up, and the libraries' thin wrappers around imports.
-fn own_frames(mut frames: Vec<Frame>) -> Vec<Frame> {
-    if let Some(main) = frames.iter().position(|frame| frame.function == "main") {
-        frames.truncate(main + 1);
-    }
-    let is_wrapper =
-        |name: &str| name.starts_with("PMPI_") || name.starts_with("__wasi_") || name == "_Exit";
-    frames.retain(|frame| !is_wrapper(&frame.function));
-    // That is all that is left once `main` has returned.
-    frames.pop_if(|frame| frame.function == "_start");
-    frames
 }
 
 fn trap_of(error: &wasmtime::Error, frames: &[Frame], was_memory_refused: bool) -> Fault {

@@ -10,7 +10,7 @@ mod services;
 mod suspend;
 
 pub use crew::Crew;
-pub use ending::{Ending, Fate, Halt};
+pub use ending::Halt;
 pub use linking::link;
 pub use observed::catch_up;
 pub use suspend::run_now;

@@ -3,7 +3,7 @@
 use super::calls::{Arguments, begin, follow, stopped_calling};
 use super::suspend::switch;
 use super::{Guest, Halt, memory_of};
-use crate::outcome::Fault;
+
 use std::time::Duration;
 use wasmpi_engine::Shard;
 use wasmpi_insight::{Hit, Simulation};
@@ -115,43 +115,55 @@ pub async fn call(
     arguments: Arguments,
 ) -> Result<i64> {
     memory_of(caller)?;
-    let (rank, site) =
-        (caller.data().rank, caller.data().probe.map_or(0, |probe| word(probe.site, &mut *caller)));
+    let site = caller.data().probe.map_or(0, |probe| word(probe.site, &mut *caller));
     if caller.data().is_simulated() {
-        account(&mut *caller)?;
-        caller.data().simulate(|simulation, _| simulation.prepare(rank, function));
-        caller.data_mut().await_turn().await.map_err(|_| stopped_calling(function, &arguments))?;
+        simulated_call(caller, site, function, &arguments).await
+    } else {
+        traced_call(caller, site, function, &arguments).await
     }
+}
+
+async fn simulated_call(
+    caller: &mut Caller<'_, Guest>,
+    site: u32,
+    function: usize,
+    arguments: &Arguments,
+) -> Result<i64> {
+    account(&mut *caller)?;
+    let (rank, guest) = (caller.data().rank, caller.data_mut());
+    guest.simulate(|simulation, _| simulation.prepare(rank, function));
+    guest.await_turn().await.map_err(|_| stopped_calling(function, arguments))?;
+    let step = guest
+        .simulate(|simulation, shard| simulation.start(shard, rank, site, function, arguments));
+    let result = follow(caller, step.expect("the job is simulated")).await;
+    let value = result.as_ref().copied().map_err(|error| match error.downcast_ref() {
+        Some(Halt::Failed(fault)) => Some(fault),
+        _ => None,
+    });
+    caller.data().simulate(|simulation, shard| simulation.returned(shard, rank, value));
+    result
+}
+
+async fn traced_call(
+    caller: &mut Caller<'_, Guest>,
+    site: u32,
+    function: usize,
+    arguments: &Arguments,
+) -> Result<i64> {
     let guest = caller.data_mut();
-    let began = guest.shared.observation.traces().then(|| guest.elapsed().as_nanos() as u64);
-    let is_nested = std::mem::replace(&mut guest.is_in_call, true);
-    let step = match guest
-        .simulate(|simulation, shard| simulation.start(shard, rank, site, function, &arguments))
-    {
-        Some(step) => step,
-        None => begin(caller, function, &arguments)?,
-    };
+    let (began, is_nested) =
+        (guest.elapsed().as_nanos() as u64, std::mem::replace(&mut guest.is_in_call, true));
+    let step = begin(caller, function, arguments)?;
     let result = follow(caller, step).await;
     let guest = caller.data_mut();
     guest.is_in_call = is_nested;
-    guest.simulate(|simulation, shard| {
-        match result.as_ref().map_err(|error| error.downcast_ref()) {
-            Ok(&value) => simulation.returned(shard, rank, value),
-            Err(Some(Halt::Failed(Fault::MpiError { message }))) => {
-                simulation.refused(rank, &crate::streams::plain(message))
-            }
-            Err(_) => {}
-        }
-    });
-    if let Some(began) = began {
-        let span = began..guest.elapsed().as_nanos() as u64;
-        guest
-            .station
-            .claim()
-            .insight
-            .tracer
-            .as_ref()
-            .inspect(|tracer| tracer.call(rank, function, site, span, is_nested));
-    }
+    let span = began..guest.elapsed().as_nanos() as u64;
+    guest
+        .station
+        .claim()
+        .insight
+        .tracer
+        .as_ref()
+        .inspect(|tracer| tracer.call(guest.rank, function, site, span, is_nested));
     result
 }

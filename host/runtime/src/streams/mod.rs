@@ -6,4 +6,3 @@ mod terminal;
 
 pub use input::{Input, Reader};
 pub use output::{Output, Stream};
-pub use terminal::{one_line, plain};

@@ -6,8 +6,8 @@ mod account;
 mod setup;
 mod threads;
 
-use crate::outcome::{Cause, Outcome};
-use crate::rank::{Crew, Ending, Fate};
+use crate::outcome::{Cause, Ending, Fate, Outcome};
+use crate::rank::Crew;
 use crate::resident::Gauge;
 use crate::shared::{Event, Shared};
 use crate::{Error, Job, Runtime};

@@ -1,8 +1,14 @@
 //! How a job ended, as types and as JSON.
 
+mod ending;
+mod text;
+
+pub use ending::{Ending, Fate};
+
+use crate::{Deadlock, Exploration, Finding, Frame, Ranks, Stats};
 use serde::Serialize;
-use wasmpi_insight::{Deadlock, Exploration, Finding, Stats};
-pub use wasmpi_insight::{Frame, Ranks};
+use std::collections::HashMap;
+use wasmpi_engine::{Standing, Traffic};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -43,7 +49,7 @@ pub enum Cause {
     /// The ranks finished, but see [`Outcome::findings`].
     Findings,
     Timeout,
-    /// By a [`Stopper`](crate::Stopper), which is what Ctrl-C uses.
+    /// From outside, as by Ctrl-C.
     Stopped,
     /// The job as a whole passed a limit.
     Limit {
@@ -112,8 +118,94 @@ pub struct RankReport {
     pub bytes_received: u64,
 }
 
+impl RankReport {
+    /// As if the rank had not ended.
+    pub fn new(rank: u32, seconds: f64, memory_bytes: u64, traffic: Traffic) -> Self {
+        let Traffic { messages_sent, bytes_sent, messages_received, bytes_received } = traffic;
+        Self {
+            rank,
+            status: None,
+            seconds,
+            memory_bytes,
+            messages_sent,
+            bytes_sent,
+            messages_received,
+            bytes_received,
+        }
+    }
+}
+
+/// Groups keep the order of their first members.
+fn grouped<T: Clone + Eq + std::hash::Hash>(
+    entries: impl IntoIterator<Item = (u32, T, Vec<Frame>)>,
+) -> Vec<Group<T>> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    for (rank, what, backtrace) in entries {
+        let place = *places.entry((what, backtrace)).or_insert_with_key(|(what, backtrace)| {
+            let (what, backtrace) = (what.clone(), backtrace.clone());
+            groups.push(Group { ranks: Ranks::default(), what, backtrace });
+            groups.len() - 1
+        });
+        groups[place].ranks.0.push(rank);
+    }
+    groups.iter_mut().for_each(|group| group.ranks.0.sort_unstable());
+    groups
+}
+
 impl Outcome {
     pub const REPORT_VERSION: u32 = 1;
+
+    /// Sums up a job. `cause` is `None` if the ranks all ended by themselves, and the endings are in
+    /// the order in which they came. The job lasts as long as its longest rank.
+    pub fn new(
+        cause: Option<Cause>,
+        mut ranks: Vec<RankReport>,
+        endings: Vec<(u32, Ending)>,
+        has_started: impl Fn(u32) -> bool,
+        standings: impl FnOnce() -> Vec<Standing>,
+    ) -> Self {
+        let silent = |rank| {
+            Some((
+                rank,
+                if has_started(rank) { Position::Computing } else { Position::NotStarted },
+                Vec::new(),
+            ))
+        };
+        let mut positions: Vec<_> = (0..ranks.len() as u32).map(silent).collect();
+        let mut faults = Vec::new();
+        for (rank, Ending { fate, backtrace, seconds, .. }) in endings {
+            let (report, position) = (&mut ranks[rank as usize], &mut positions[rank as usize]);
+            (report.seconds, *position) = (seconds, None);
+            match fate {
+                Fate::Finished => report.status = Some(0),
+                Fate::Stopped(at) => *position = Some((rank, at, backtrace)),
+                Fate::Failed(fault) => {
+                    report.status = Some(fault.status());
+                    faults.push((rank, fault, backtrace));
+                }
+            }
+        }
+        let cause =
+            cause.unwrap_or(if faults.is_empty() { Cause::Finished } else { Cause::Failed });
+        if !matches!(cause, Cause::Deadlock | Cause::Timeout | Cause::Stopped) {
+            positions.clear();
+        }
+        Self {
+            deadlock: (cause == Cause::Deadlock).then(|| Deadlock::explain(&standings())),
+            status: cause.status(faults.first().map(|(_, fault, _)| fault)),
+            cause,
+            faults: grouped(faults),
+            positions: grouped(positions.into_iter().flatten()),
+            findings: Vec::new(),
+            exploration: None,
+            stats: None,
+            notices: Vec::new(),
+            seconds: ranks.iter().map(|rank| rank.seconds).fold(0.0, f64::max),
+            ranks,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+        }
+    }
 
     /// The versioned JSON that `--report` writes.
     pub fn report(&self) -> String {
@@ -129,7 +221,7 @@ impl Outcome {
 }
 
 impl Cause {
-    pub(crate) fn status(&self, first_fault: Option<&Fault>) -> u8 {
+    pub fn status(&self, first_fault: Option<&Fault>) -> u8 {
         match self {
             Self::Finished | Self::Failed => first_fault.map_or(0, Fault::status),
             Self::Host { .. } => 1,

@@ -1,10 +1,10 @@
 //! An outcome as text for people.
 
-use crate::outcome::{Cause, Fault, Frame, Group, Outcome, Position, Ranks};
-use crate::streams::plain;
+use super::{Cause, Fault, Group, Outcome, Position};
+use crate::{Finding, Frame, Ranks};
 use std::collections::hash_map::{Entry, HashMap};
 use std::fmt::{self, Display, Formatter};
-use wasmpi_insight::Finding;
+use wasmpi_instrument::plain;
 
 /// How many groups of ranks the text shows. The JSON has all.
 const SHOWN_GROUPS: usize = 8;
