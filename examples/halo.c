@@ -2,7 +2,7 @@
 #include <mpi.h>
 #include <stdio.h>
 
-enum { CELLS = 4000, STEPS = 4 };
+enum { CELLS = 6000, STEPS = 4 };
 
 /* Cells 1 to CELLS are ours. Cells 0 and CELLS + 1, the halo, are copies of the neighbours'. */
 static double now[CELLS + 2], next[CELLS + 2];

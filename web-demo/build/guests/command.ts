@@ -9,7 +9,7 @@ import { TOOLCHAIN_MOUNT } from "../../src/compiler/toolchain";
 
 export const repository = resolve(import.meta.dirname, "../../..");
 
-const command = resolve(process.env.WASMPI || resolve(repository, "target/release/wasmpi"));
+export const command = resolve(process.env.WASMPI || resolve(repository, "target/release/wasmpi"));
 
 /** Gives the command's standard output. */
 export async function wasmpi(words: string[], folder?: string): Promise<string> {

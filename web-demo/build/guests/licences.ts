@@ -1,16 +1,17 @@
 // Gathers the notices that must go with the compiler, and with the libraries in every module.
 
 import { readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { shellWords } from "../../src/compiler/shell-words";
 import { wasmpi } from "./command";
 
-/** What each file covers, and its path in the downloaded toolchain. */
+/** What each file covers, and its path from the downloaded toolchain. */
 const NOTICES: [string, string][] = [
   [
     "LLVM, Clang and LLD, as built by the YoWASP project, and wasi-libc",
     "lib/libc/wasi/LICENSE-APACHE-LLVM",
   ],
+  ["Others' code within LLVM", join(import.meta.dirname, "notices-within-llvm.txt")],
   ["libc++", "lib/libcxx/LICENSE.TXT"],
   ["libc++abi", "lib/libcxxabi/LICENSE.TXT"],
   ["libunwind", "lib/libunwind/LICENSE.TXT"],
@@ -29,6 +30,6 @@ export async function collectLicences(): Promise<string> {
   const [zig = ""] = shellWords(await wasmpi(["cc", "-show"]));
   const rule = "#".repeat(80);
   const section = async ([title, path]: [string, string]) =>
-    `${rule}\n${title}\n${rule}\n\n${await readFile(join(dirname(zig), path), "utf8")}`;
+    `${rule}\n${title}\n${rule}\n\n${await readFile(resolve(dirname(zig), path), "utf8")}`;
   return [INTRODUCTION, ...(await Promise.all(NOTICES.map(section)))].join("\n\n");
 }

@@ -21,7 +21,7 @@ type Place = Pick<Diagnostic, "line" | "column">;
 const NOWHERE: Place = { line: 0, column: 0 };
 
 const LOCATED = /^(.+?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)$/;
-const UNLOCATED = /^(?:[\w+-]+: )?(?:fatal )?(error|warning): (?:\/tmp\/.*?\.o: )?(.*)$/;
+const UNLOCATED = /^(?:[\w+-]+: )?(?:fatal )?(error|warning): (?:\/.*?\.o\)?: )?(.*)$/;
 const INCLUDED_FROM = /^In file included from (.+):(\d+):$/;
 /** clang quotes source after a gutter, and that text may look like a message. */
 const QUOTED_SOURCE = /^ +\d* \|/;
