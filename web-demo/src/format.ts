@@ -5,7 +5,7 @@ import type { Place } from "./runner/job";
 function scaled(value: number, base: number, units: string[], digits: number): string {
   let power = 0;
   while (power < units.length - 1 && value >= base ** (power + 1)) power++;
-  return `${Number((value / base ** power).toPrecision(digits))} ${units[power]}`;
+  return `${Number((value / base ** power).toPrecision(digits))}\u00a0${units[power]}`;
 }
 
 export const formatTime = (nanoseconds: number, digits = 3): string =>

@@ -17,7 +17,8 @@ import type { Problem } from "./problems";
 export type Tone = "idle" | "busy" | "good" | "bad";
 
 /** Leaves room under the lanes for the stepper's first row of ranks. */
-const lanesHeight = (): number => Math.max(180, Math.min(400, innerHeight - 608));
+const lanesHeight = ({ lanes }: Trace): number =>
+  Math.min(400, Math.max(120, innerHeight - 624, Math.min(lanes.length, 8) * 22));
 
 export function describeEnd(report: Report, problems: Problem[]): [Tone, string] {
   const time = `${formatTime(report.seconds * 1e9)} of simulated time`;
@@ -69,7 +70,7 @@ export class Results {
   }
 
   showTrace(trace: Trace): void {
-    this.tabs.fill("Timeline", () => traceView(trace, this.editor, lanesHeight()));
+    this.tabs.fill("Timeline", () => traceView(trace, this.editor, lanesHeight(trace)));
     this.tabs.fill("Matrix", () => matrixView(trace));
   }
 

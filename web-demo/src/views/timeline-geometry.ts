@@ -41,7 +41,9 @@ export class Viewport {
   }
 
   get barHeight(): number {
-    return this.laneHeight < 12 ? this.laneHeight - 1 : Math.round(this.laneHeight * 0.27) * 2;
+    const { laneHeight } = this;
+    if (laneHeight < 12) return laneHeight - 1;
+    return Math.max(laneHeight < 20 ? 0 : 14, Math.round(laneHeight * 0.27) * 2);
   }
 
   x(time: number): number {

@@ -96,8 +96,7 @@ export class Timeline {
       { class: "timeline" },
       html(
         "div",
-        { class: "bar" },
-        this.caption,
+        { class: "bar tools" },
         legend.includes("collective") && checkbox("Open collectives", false, openAll),
         html(
           "div",
@@ -108,7 +107,12 @@ export class Timeline {
         ),
       ),
       this.scroller,
-      html("ul", { class: "legend", "aria-label": "Legend" }, ...keys),
+      html(
+        "div",
+        { class: "footing" },
+        html("ul", { class: "legend", "aria-label": "Legend" }, ...keys),
+        this.caption,
+      ),
       this.tip,
     );
     this.listenToPointers();
@@ -161,8 +165,10 @@ export class Timeline {
     scene.arrows = shown;
     new Painter(pen, view, scene).paint();
     const clock = view.trace.isSimulated ? "simulated" : "real";
-    const sample = shown.length < total ? ` (${shown.length} drawn: zoom in for all)` : "";
-    this.caption.textContent = `${counted(total, "message")}${sample} in ${formatTime(view.span)} of ${clock} time`;
+    const messages = counted(total, "message");
+    const drawn = shown.length < total ? `${shown.length} of ${messages}` : messages;
+    const time = `${formatTime(view.span)} of ${clock} time`;
+    this.caption.textContent = total > 0 ? `${drawn} in ${time}` : time;
   }
 
   private itemAt(x: number, y: number): Call | Message | null {
