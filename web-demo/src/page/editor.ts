@@ -83,6 +83,10 @@ export class Editor implements Source {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: source } });
   }
 
+  get isEditedSinceRun(): boolean {
+    return this.ran?.edits.empty === false;
+  }
+
   startRun(fileName: string): void {
     const text = this.view.state.doc;
     this.ran = { fileName, text, edits: ChangeSet.empty(text.length) };

@@ -55,14 +55,14 @@ export class Results {
   }
 
   /** `text` stands in for each view of a run. */
-  clear(text: string): void {
+  clear(text = "Press Run to see what each rank does, and every message between them."): void {
     for (const name of ["Timeline", "Matrix", "Problems"] as const) {
       this.tabs.fill(name, () => html("p", { class: "empty" }, text));
     }
   }
 
   reset(): void {
-    this.clear("Press Run to see what each rank does, and every message between them.");
+    this.clear();
     this.tabs.select("Timeline");
     this.speedUp.clear();
     this.output.clear(0);

@@ -74,7 +74,8 @@ export class Runs {
       });
       const trace = await readTrace(events, options.ranks, true);
       if (!this.isCurrent(signal)) return;
-      const stuck = ending ? stuckRanks(ending.report) : [];
+      trace.isCutShort = !ending || remark !== "";
+      const stuck = ending && !trace.isCutShort ? stuckRanks(ending.report) : [];
       if (stuck.length > 0) markStuck(trace, stuck);
       results.output.render();
       results.clear("The run was stopped before it had anything to show.");
@@ -123,6 +124,7 @@ export class Runs {
     this.abandon();
     const { signal } = (this.current = new AbortController());
     byId<HTMLButtonElement>("stop").disabled = false;
+    if (this.editor.isEditedSinceRun) results.clear();
     this.editor.startRun(fileName);
     try {
       results.say("busy", "Loading…");

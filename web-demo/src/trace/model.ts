@@ -82,6 +82,8 @@ export interface Lane {
 
 export interface Trace {
   isSimulated: boolean;
+  /** A call is recorded when it ends, so then nothing is known of a rank after its last one. */
+  isCutShort: boolean;
   end: number;
   lanes: Lane[];
   messages: Message[];
@@ -119,4 +121,11 @@ export function markStuck(trace: Trace, ranks: number[]): void {
 
 export function stateIn(call: Call): "stuck" | "collective" | "waiting" {
   return call.isStuck ? "stuck" : call.collective ? "collective" : "waiting";
+}
+
+/** When a rank finished, or was last heard of. Infinite if it was alive as the job ended. */
+export function laneEnd({ isCutShort }: Trace, { calls }: Lane): number {
+  const last = calls.at(-1);
+  const isFinished = last?.name === "MPI_Finalize" && !last.isStuck;
+  return isCutShort || isFinished ? (last?.end ?? 0) : Infinity;
 }

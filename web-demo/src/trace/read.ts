@@ -214,5 +214,6 @@ export async function readTrace(
   end = Math.max(end, steps.at(-1)!.time);
   steps.push(bareStep("end", end));
   await forEachPausing(steps, markQueues);
-  return { isSimulated, end, lanes, messages: [...reader.messages.values()], steps };
+  const messages = [...reader.messages.values()];
+  return { isSimulated, isCutShort: false, end, lanes, messages, steps };
 }

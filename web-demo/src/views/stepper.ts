@@ -3,7 +3,7 @@
 import { html, iconButton, replace } from "../dom";
 import { formatTime } from "../format";
 import { describeContents, describeReceive, describeStep } from "../trace/describe";
-import { firstIndex, latestCall, stateIn } from "../trace/model";
+import { firstIndex, laneEnd, latestCall, stateIn } from "../trace/model";
 import type { Call, Message, Stay, Step, Trace } from "../trace/model";
 import { placeLink } from "./source";
 import type { Source } from "./source";
@@ -111,8 +111,9 @@ export class Stepper {
   private card(rank: number, step: Step): HTMLElement {
     const lane = this.trace.lanes[rank]!;
     const call = (step.rank === rank && step.call) || latestCall(lane, step.time);
-    const isFinished = call?.name === "MPI_Finalize" && !call.isStuck && call.end <= step.time;
-    const isInCall = call && !isFinished && call.end >= step.time;
+    const isOver = step.time >= laneEnd(this.trace, lane);
+    const over = this.trace.isCutShort ? "not recorded" : "finished";
+    const isInCall = call && !isOver && call.end >= step.time;
     const state = isInCall ? stateIn(call) : "computing";
     const describeMessage = (message: Message) =>
       `from ${message.from}, ${describeContents(message)}`;
@@ -132,8 +133,8 @@ export class Stepper {
       ),
       html(
         "div",
-        { class: isFinished ? "state" : `state key-${state}` },
-        isFinished ? "finished" : isInCall ? call.name : "computing",
+        { class: isOver ? "state" : `state key-${state}` },
+        isOver ? over : isInCall ? call.name : "computing",
       ),
       this.trace.isSimulated && this.queue("Posted", lane.receives, describeReceive),
       this.trace.isSimulated && this.queue("Unexpected", lane.incoming, describeMessage),

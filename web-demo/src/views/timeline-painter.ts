@@ -1,7 +1,7 @@
 // Draws the timeline. Its cost follows the pixels in view, not the length of the trace.
 
 import { formatTime } from "../format";
-import { firstIndex, stateIn } from "../trace/model";
+import { firstIndex, laneEnd, stateIn } from "../trace/model";
 import type { Call, Collective, Lane, Message, Step } from "../trace/model";
 import { AXIS_HEIGHT, LABELS_WIDTH } from "./timeline-geometry";
 import type { Leg, Viewport } from "./timeline-geometry";
@@ -105,12 +105,11 @@ export class Painter {
     pen.textAlign = "left";
   }
 
-  private lane({ calls }: Lane, top: number): void {
+  private lane(lane: Lane, top: number): void {
     const { pen, view } = this;
     const height = view.barHeight;
-    // A rank that was stopped while it computed has no last call.
-    const last = calls.at(-1);
-    const end = last?.name === "MPI_Finalize" ? last.end : view.trace.end;
+    const { calls } = lane;
+    const end = Math.min(laneEnd(view.trace, lane), view.trace.end);
     pen.fillStyle = this.colors.computing;
     pen.fillRect(0, top, Math.min(view.x(end), view.width), height);
 

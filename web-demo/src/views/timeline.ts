@@ -29,7 +29,7 @@ function describe(item: Call | Message): string[] {
   const at = (verb: string, call: Call | null) =>
     call?.place ? [`${verb} ${formatPlace(call.place)}`] : [];
   if ("sent" in item) {
-    const fate = { matched: [], withdrawn: ["cancelled"], unmatched: ["never received"] }[
+    const fate = { matched: [], withdrawn: ["cancelled"], unmatched: ["not received by the end"] }[
       item.fate
     ];
     return [
