@@ -5,6 +5,7 @@ mod new;
 mod options;
 mod report;
 mod run;
+mod trace;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};

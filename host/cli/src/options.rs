@@ -60,7 +60,7 @@ pub struct Run {
     /// The longest simulated message that is buffered [default and most: 16KiB]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     eager_limit: Option<u64>,
-    /// Write calls and messages as JSON that Perfetto opens
+    /// Write calls and messages as JSON that Perfetto opens, or to FILE.html as a page
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Print where the time went, and who talked to whom

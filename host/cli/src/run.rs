@@ -2,9 +2,9 @@
 
 use crate::options::Run;
 use crate::report::Report;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use signal_hook::consts::{SIGINT, SIGTERM};
-use std::fs::File;
+
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
@@ -92,10 +92,13 @@ pub fn launch(
     if options.stats {
         job = job.stats();
     }
-    if let Some(path) = &options.trace {
-        job = job
-            .trace(File::create(path).with_context(|| format!("cannot write {}", path.display()))?);
-    }
+    job = options
+        .trace
+        .as_deref()
+        .map(crate::trace::create)
+        .transpose()?
+        .into_iter()
+        .fold(job, Job::trace);
     if options.tag_output {
         job = job.tag_output();
     }

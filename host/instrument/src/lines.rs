@@ -11,15 +11,27 @@ use wasmparser::{KnownCustom, Name, Parser, Payload, TypeRef};
 const MAX_INLINED: usize = 32;
 
 /// Where the code of compilers' own libraries and of package managers lies.
-const LIBRARY_PATHS: [&str; 7] =
-    ["/include/c++/", "/libcxx", "/ziglang/", "/lib/std/", "/rustc/", "/.cargo/", "/guest-sdk/"];
-const LIBRARY_NAMES: [&str; 4] = ["MPI_", "PMPI_", "wasmpi::", "<wasmpi::"];
+const LIBRARY_PATHS: [&str; 6] =
+    ["/include/c++/", "/libcxx", "/lib/include/", "/lib/std/", "/rustc/", "/.cargo/"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub struct Frame {
     pub function: String,
     pub file: Option<String>,
     pub line: Option<u32>,
+}
+
+impl Frame {
+    fn is_of_library(&self) -> bool {
+        let (function, file) = (&self.function, self.file.as_deref().unwrap_or_default());
+        let is_of_sdk =
+            ["MPI_", "PMPI_", "mpi::", "<mpi::"].iter().any(|start| function.starts_with(start))
+                || (file.ends_with(".rs") || file.ends_with(".zig"))
+                    && ["/sdk/src/", "/guest-sdk/rust/src/", "/guest-sdk/zig/src/"]
+                        .iter()
+                        .any(|part| file.contains(part));
+        is_of_sdk || LIBRARY_PATHS.iter().any(|part| file.contains(part))
+    }
 }
 
 #[derive(Default)]
@@ -138,10 +150,8 @@ impl Lines {
     /// The innermost of those that is the program's own code, and not a library's.
     pub fn own_frame(&self, offset: u32) -> Option<Frame> {
         let has_lines = self.0.with_dependent(|_, tables| tables.dwarf.is_some());
-        self.frames(offset).into_iter().find(|Frame { function, file, .. }| {
-            let is_own_file = |file: &String| !LIBRARY_PATHS.iter().any(|part| file.contains(part));
-            file.as_ref().map_or(!has_lines, is_own_file)
-                && !LIBRARY_NAMES.iter().any(|prefix| function.starts_with(prefix))
-        })
+        self.frames(offset)
+            .into_iter()
+            .find(|frame| (frame.file.is_some() || !has_lines) && !frame.is_of_library())
     }
 }

@@ -63,6 +63,11 @@ fn own_frames(mut frames: Vec<Frame>) -> Vec<Frame> {
     if let Some(main) = frames.iter().position(|frame| frame.function == "main") {
         frames.truncate(main + 1);
     }
+    // Rust marks where its own start-up ends, and where its handling of a panic begins.
+    let marker =
+        |frames: &[Frame], name| frames.iter().position(|frame| frame.function.contains(name));
+    frames.truncate(marker(&frames, "__rust_begin_short_backtrace").unwrap_or(usize::MAX));
+    frames.drain(..marker(&frames, "__rust_end_short_backtrace").map_or(0, |end| end + 1));
     let is_wrapper =
         |name: &str| name.starts_with("PMPI_") || name.starts_with("__wasi_") || name == "_Exit";
     frames.retain(|frame| !is_wrapper(&frame.function));
