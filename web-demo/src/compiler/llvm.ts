@@ -8,6 +8,7 @@ import {
   PreopenDirectory,
   WASI,
 } from "@bjorn3/browser_wasi_shim";
+import { argumentSizes } from "../argument-sizes";
 import { shellWords } from "./shell-words";
 
 export interface Outcome {
@@ -90,15 +91,4 @@ export class Llvm {
     }
     return { folder, name };
   }
-}
-
-/** The shim's own version counts characters, so a name with an accent would overrun its buffer. */
-function argumentSizes(wasi: WASI) {
-  return (countAddress: number, bytesAddress: number) => {
-    const memory = new DataView(wasi.inst.exports.memory.buffer);
-    const bytes = new TextEncoder().encode(`${wasi.args.join("\0")}\0`).length;
-    memory.setUint32(countAddress, wasi.args.length, true);
-    memory.setUint32(bytesAddress, bytes, true);
-    return 0;
-  };
 }

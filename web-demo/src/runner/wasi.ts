@@ -1,6 +1,7 @@
 // WASI for a rank. It answers as the command does without grants, so that both count alike.
 
 import { Fd, WASI, wasi } from "@bjorn3/browser_wasi_shim";
+import { argumentSizes } from "../argument-sizes";
 import type { LineWriter } from "./outbox";
 import type { Rank } from "./rank";
 
@@ -137,6 +138,7 @@ export function wasiImports(
 
   return {
     ...shim.wasiImport,
+    args_sizes_get: argumentSizes(shim),
     clock_time_get: new WebAssembly.Suspending(clock_time_get),
     sched_yield: new WebAssembly.Suspending(sched_yield),
     poll_oneoff: new WebAssembly.Suspending(poll_oneoff),
