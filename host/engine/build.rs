@@ -9,7 +9,18 @@ use std::path::PathBuf;
 use wasmpi_abi::{Form, Function, Handle, Kind, Parameter, Passing, ValueType};
 
 /// The functions that have a short cut in `calls::express`.
-const EXPRESS: [&str; 6] = ["send", "isend", "recv", "irecv", "barrier", "allreduce"];
+const EXPRESS: &[&str] = &[
+    "send",
+    "isend",
+    "recv",
+    "irecv",
+    "sendrecv",
+    "waitall",
+    "barrier",
+    "allreduce",
+    "put",
+    "get",
+];
 
 fn main() -> std::io::Result<()> {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));

@@ -1,6 +1,6 @@
 //! Checked ranges of guest memory, and the copies between them.
 
-use crate::datatype::{Cursor, Datatype, Layout, Run};
+use crate::datatype::{Cursor, Datatype, Layout, pair};
 use crate::host::{Host, Move, Source, Target};
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,6 +24,12 @@ pub enum Misfit {
 }
 
 impl Datatype {
+    /// The length of `count` elements, if they are a plain array.
+    #[inline(always)]
+    pub fn dense_bytes(&self, count: i64) -> Option<u32> {
+        u32::try_from(count).ok()?.checked_mul(self.dense_size?)
+    }
+
     /// The offsets that the data of `count` elements reaches over. There must be some.
     #[inline]
     pub fn span(&self, count: u32) -> Range<i128> {
@@ -33,6 +39,21 @@ impl Datatype {
 }
 
 impl Buffer {
+    /// What [`Buffer::within`] gives for a nonempty plain array that fits, in a few instructions.
+    #[inline(always)]
+    pub fn array_within(
+        rank: u32,
+        base: i128,
+        count: u64,
+        datatype: &Datatype,
+        bounds: Range<u64>,
+    ) -> Option<Self> {
+        let (address, bytes) = (u32::try_from(base).ok()?, datatype.dense_bytes(count as i64)?);
+        let (start, end) = (u64::from(address), u64::from(address) + u64::from(bytes));
+        let fits = bounds.start <= start && start < end && end <= bounds.end;
+        if fits { Some(Self { rank, address, bytes, layout: None }) } else { None }
+    }
+
     /// `count` elements at `base`, if their data lies within `bounds`. This is the one range check.
     #[inline]
     pub fn within(
@@ -143,52 +164,29 @@ impl Buffer {
     }
 
     /// Copies as many bytes as both buffers have, from layout to layout.
-    #[inline]
+    #[inline(always)]
     pub fn copy_to(&self, host: &mut dyn Host, to: &Self) {
         self.copy_range(host, to, 0..self.bytes.min(to.bytes));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn copy_range(&self, host: &mut dyn Host, to: &Self, range: Range<u32>) {
         assert!(range.end <= self.bytes.min(to.bytes));
         let length = range.end - range.start;
-        let mut copy =
-            |moves: &[Move]| host.copy(Source::Guest(self.rank), Target::Guest(to.rank), moves);
         if self.layout.is_some() || to.layout.is_some() {
-            pair(self.cursor(range.start), to.cursor(range.start), length.into(), &mut copy);
+            self.rearrange(host, to, range);
         } else if length > 0 {
+            let (source, target) = (Source::Guest(self.rank), Target::Guest(to.rank));
             let (from, to) = (self.address + range.start, to.address + range.start);
-            copy(&[Move { from, to, length, count: 1, ..Move::default() }]);
+            host.copy(source, target, &[Move { from, to, length, count: 1, ..Move::default() }]);
         }
     }
-}
 
-/// Walks two layouts side by side, and hands over the moves between them in batches.
-fn pair(mut from: Cursor<'_>, mut to: Cursor<'_>, mut left: u64, flush: &mut dyn FnMut(&[Move])) {
-    let mut batch = [Move::default(); 16];
-    let mut filled = 0;
-    while left > 0 {
-        let (source, target) = (from.peek(), to.peek());
-        let length = source.length.min(target.length).min(left);
-        let stride = |run: &Run| if run.length == length { run.stride } else { length as i64 };
-        let reach = |run: &Run| if run.length == length { run.count * length } else { run.length };
-        let bytes = reach(&source).min(reach(&target)).min(left);
-        let count = if bytes < 2 * length { 1 } else { bytes / length };
-        batch[filled] = Move {
-            from: source.offset as u32,
-            to: target.offset as u32,
-            length: length as u32,
-            count: count as u32,
-            from_stride: stride(&source),
-            to_stride: stride(&target),
-        };
-        filled += 1;
-        from.advance(count * length);
-        to.advance(count * length);
-        left -= count * length;
-        if filled == batch.len() || left == 0 {
-            flush(&batch[..std::mem::take(&mut filled)]);
-        }
+    #[inline(never)]
+    fn rearrange(&self, host: &mut dyn Host, to: &Self, Range { start, end }: Range<u32>) {
+        pair(self.cursor(start), to.cursor(start), (end - start).into(), &mut |moves| {
+            host.copy(Source::Guest(self.rank), Target::Guest(to.rank), moves);
+        });
     }
 }
 
@@ -219,7 +217,7 @@ impl Blocks {
     }
 
     /// The peer must be one of those for which the blocks were checked.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, peer: u32) -> Buffer {
         match self {
             Self::Regular { first, stride } => Buffer {

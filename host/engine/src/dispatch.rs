@@ -15,8 +15,10 @@ pub enum Flow {
     Return(i64),
     /// The call returns this, but found nothing new, so the rank may be polling.
     Polled(i64),
-    /// Waiting for one request is so common that it takes no task.
+    /// Waiting for one request is so common that it takes no task. See [`Finish::or_wait`].
     Finish(Finish),
+    /// The call has changed nothing and has arranged to be woken. Then it is made afresh.
+    Again,
     Later(Work<Result>),
 }
 
@@ -34,6 +36,15 @@ impl Flow {
 }
 
 impl Rank<'_> {
+    /// Ends a call that does useful work, but that a rank may also repeat while it waits for
+    /// another. Where speed matters, letting the others run now and then is enough.
+    #[inline(always)]
+    pub fn perhaps_polled(&mut self) -> Flow {
+        const CALLS_PER_YIELD: u8 = 32;
+        self.repeats = (self.repeats + 1) % CALLS_PER_YIELD;
+        if self.repeats == 0 || self.memory.is_empty() { Flow::POLLED } else { Flow::DONE }
+    }
+
     /// Goes on with the call in an `async` block.
     pub fn later<F: Future<Output = Result> + 'static>(
         &self,
@@ -93,7 +104,7 @@ macro_rules! entry {
         fn general($r: &mut Rank, $a: &Arguments) -> Result<Flow> {
             $body.map(Reply::flow)
         }
-        let run = |r: &mut Rank, a: &Arguments| $express(r, a).map_or_else(|| general(r, a), Ok);
+        let run = |r: &mut Rank, a: &Arguments| $express(r, a).unwrap_or_else(|| general(r, a));
         Entry { run, may_suspend: suspends(|$r, $a| $body) }
     }};
     (|$r:ident, $a:ident| $body:expr) => {

@@ -20,7 +20,7 @@ pub trait Operation: Sized + 'static {
     #[inline(always)]
     fn run_blocking(self, r: &mut Rank, status: StatusOut) -> Result<Flow> {
         let request = start(r, self, Owner::Engine)?;
-        Ok(Flow::Finish(Finish { request, slot: None, status }))
+        Finish::own(request, status).or_wait(r)
     }
 }
 

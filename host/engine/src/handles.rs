@@ -79,6 +79,7 @@ impl<T> Table<T> {
         if !self.has_room() {
             self.check_room()?;
             self.grow_if_crowded();
+            self.roomy = self.limit.min(self.slots.len() / 4 * 3);
         }
         Ok(())
     }
@@ -121,12 +122,14 @@ impl<T> Table<T> {
         slots as u64 * (size_of::<(i32, Option<T>)>() as u64 + self.kind.held_bytes())
     }
 
-    fn grow_if_crowded(&mut self) {
+    /// Makes room for an object of the engine's own.
+    pub fn grow_if_crowded(&mut self) {
         if self.live < self.slots.len() / 4 * 3 {
             return;
         }
         let length = (self.slots.len() * 2).max(4);
-        self.roomy = self.limit.min(length / 4 * 3);
+        // The guest's next object checks the budget, which the engine's own cannot do.
+        self.roomy = 0;
         self.charge = self.budget.record(self.bytes(length));
         let old = std::mem::replace(
             &mut self.slots,

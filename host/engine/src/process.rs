@@ -52,6 +52,8 @@ pub struct Process {
     pub waiting: bool,
     /// Whether a message's arrival wakes the rank.
     pub probing: bool,
+    /// Counts for [`crate::state::Rank::perhaps_polled`].
+    pub repeats: u8,
     pub credit_bytes: u32,
     /// The rank wakes when `awaited` more of the requests that carry `wait_serial` complete.
     pub wait_serial: u32,
@@ -129,6 +131,7 @@ impl Process {
             lifecycle: Lifecycle::Uninitialized,
             waiting: false,
             probing: false,
+            repeats: 0,
             credit_bytes: config.tuning.credit_bytes,
             wait_serial: 0,
             awaited: 0,

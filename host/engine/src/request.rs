@@ -3,11 +3,12 @@
 use crate::budget::Charge;
 use crate::buffer::Buffer;
 use crate::calls::partitioned::Partitions;
+use crate::collective::Operands;
 use crate::error::{Error, Result};
 use crate::handles::Table;
 use crate::mpi;
 use crate::objects::Handler;
-use crate::protocol::{Bytes, Envelope, Key};
+use crate::protocol::{Bytes, Envelope, Key, too_short};
 use crate::state::{Rank, State};
 use crate::task::{Task, Waiter};
 use std::cell::{Cell, RefCell};
@@ -53,6 +54,11 @@ pub enum Owner {
     Engine,
     /// Nobody will wait for it. It goes when it completes.
     Freed,
+    /// It goes when it completes, and so finishes a part of another. A receive of less fails.
+    Part {
+        whole: i32,
+        least_bytes: u32,
+    },
 }
 
 /// Where a received message goes.
@@ -62,6 +68,8 @@ pub enum Landing {
     /// Into host memory, up to this many bytes.
     Collect(u32),
     Collected(Bytes),
+    /// As one member's value in a reduction.
+    Operand(Rc<Operands>, u32),
 }
 
 /// What a cancel has to take back.
@@ -122,7 +130,8 @@ impl Request {
         if self.pending > 0 {
             return (Waiter::Nobody, false);
         }
-        (std::mem::take(&mut self.waiter), self.hold.is_some() || self.owner == Owner::Freed)
+        let is_unowned = matches!(self.owner, Owner::Freed | Owner::Part { .. });
+        (std::mem::take(&mut self.waiter), self.hold.is_some() || is_unowned)
     }
 
     /// Whether it holds nothing but its handler, so that it can serve again once it is complete.
@@ -244,8 +253,20 @@ impl State {
 
     #[inline(never)]
     fn release(&mut self, rank: u32, handle: i32) {
-        let tally = self.request(rank, handle).hold.take().and_then(|hold| hold.tally);
-        let freed = self.request(rank, handle).owner == Owner::Freed;
+        let request = self.request(rank, handle);
+        let tally = request.hold.take().and_then(|hold| hold.tally);
+        if let Owner::Part { whole, least_bytes } = request.owner {
+            let Status { source, bytes, .. } = request.status;
+            let short = || {
+                (bytes < least_bytes.into()).then(|| too_short(source as u32, bytes, least_bytes))
+            };
+            if let Some(error) = request.error.take().or_else(short) {
+                self.request(rank, whole).fail(error);
+            }
+            self.processes[rank].requests.retire(handle);
+            return self.finish_part(rank, whole);
+        }
+        let freed = request.owner == Owner::Freed;
         let error = freed.then(|| self.processes[rank].requests.remove(handle)?.error).flatten();
         let Some((tally, amount)) = tally else { return };
         tally.error.set(tally.error.take().or(error));
@@ -283,6 +304,16 @@ impl Rank<'_> {
     #[inline]
     pub fn own_request(&mut self) -> i32 {
         self.requests.insert_own(Request::new(Owner::Engine, None))
+    }
+
+    /// A request that is one more part of `whole`, and that must be given something to wait for.
+    #[inline(always)]
+    pub fn part_of(&mut self, whole: i32, least_bytes: u32) -> i32 {
+        self.request(whole).pending += 1;
+        if !self.requests.has_room() {
+            self.requests.grow_if_crowded();
+        }
+        self.requests.new_request(Owner::Part { whole, least_bytes }).0
     }
 
     /// Lets go of a request, whose operation goes on.

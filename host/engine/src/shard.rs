@@ -2,7 +2,7 @@
 
 use crate::calls;
 use crate::config::{Config, Limits};
-use crate::dispatch::{Arguments, ENTRIES, Finish, Flow};
+use crate::dispatch::{Arguments, ENTRIES, Flow};
 use crate::error::{Error, Failure, Result};
 use crate::host::{Host, Inbox};
 use crate::observe::Observer;
@@ -13,6 +13,7 @@ use crate::state::{Rank, State};
 use crate::task::{Errand, Ready, Service, Waiter, Work};
 use slab::Slab;
 use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
@@ -93,45 +94,15 @@ impl Shard {
         arguments: &[i64; MAX_ARGUMENTS],
     ) -> Step {
         let mut state = self.state.borrow_mut();
-        match (ENTRIES[function].run)(&mut Rank { state: &mut state, id: rank, memory }, arguments)
-        {
+        let r = &mut Rank { state: &mut state, id: rank, memory };
+        // Otherwise every call would go through the code that drops a task or an error.
+        let flow = ManuallyDrop::new((ENTRIES[function].run)(r, arguments));
+        match *flow {
             Ok(Flow::Return(value)) if state.is_quiet() => Step::Return(value),
-            Ok(Flow::Finish(finish)) if state.is_quiet() => {
+            Ok(Flow::Polled(value)) if state.is_quiet() => Step::Yield(value),
+            _ => {
                 drop(state);
-                self.finish(rank, function, arguments, finish)
-            }
-            flow => {
-                drop(state);
-                self.go_on(rank, function, arguments, flow)
-            }
-        }
-    }
-
-    /// Begins a wait for one request, with nothing else going on.
-    #[inline(never)]
-    fn finish(
-        &mut self,
-        rank: u32,
-        function: usize,
-        arguments: &Arguments,
-        finish: Finish,
-    ) -> Step {
-        let mut state = self.state.borrow_mut();
-        let calls = &mut self.calls[state.processes.position(rank)];
-        match calls::completion::try_finish(&mut state.rank(rank), finish) {
-            Some(Ok(())) => Step::Return(crate::mpi::SUCCESS.into()),
-            None if calls.is_empty() => {
-                state.processes[rank].waiting = true;
-                calls.extend(std::iter::once_with(|| {
-                    Call::new(function, arguments, Ok(Flow::Finish(finish)))
-                }));
-                Step::Wait
-            }
-            outcome => {
-                drop(state);
-                let flow = outcome
-                    .map_or(Ok(Flow::Finish(finish)), |outcome| outcome.map(|()| Flow::DONE));
-                self.go_on(rank, function, arguments, flow)
+                self.go_on(rank, function, arguments, ManuallyDrop::into_inner(flow))
             }
         }
     }
@@ -144,7 +115,17 @@ impl Shard {
         arguments: &Arguments,
         mut flow: Result<Flow>,
     ) -> Step {
-        let calls = &mut self.calls[self.state.borrow().processes.position(rank)];
+        let mut state = self.state.borrow_mut();
+        let calls = &mut self.calls[state.processes.position(rank)];
+        if let Ok(Flow::Finish(_) | Flow::Again) = flow
+            && state.is_quiet()
+            && calls.is_empty()
+        {
+            state.processes[rank].waiting = true;
+            calls.extend(std::iter::once_with(|| Call::new(function, arguments, flow)));
+            return Step::Wait;
+        }
+        drop(state);
         if calls.len() >= Limits::CALLBACK_DEPTH {
             flow = Err(Error::limit(format!(
                 "callbacks nest more than {} deep",
@@ -162,36 +143,48 @@ impl Shard {
         let errand = call.and_then(|call| call.serving.take()).expect("the rank was asked");
         errand.answer.set(Poll::Ready(answer));
         state.wake(rank, errand.waiter);
-        // The guest may have waited for the same requests meanwhile, so a wait must count afresh.
-        let process = &mut state.processes[rank];
-        process.wait_serial = process.wait_serial.wrapping_add(1);
         drop(state);
         self.resume(rank)
     }
 
     /// Goes on with a call after [`Step::Wait`].
-    #[inline(always)]
     pub fn resume(&mut self, rank: u32) -> Step {
+        self.resume_lending(rank, &[])
+    }
+
+    /// Like [`Shard::resume`], and quicker for having the rank's memory at hand.
+    #[inline(always)]
+    pub fn resume_lending(&mut self, rank: u32, memory: &[Cell<u32>]) -> Step {
         let mut state = self.state.borrow_mut();
         state.processes[rank].waiting = false;
         let position = state.processes.position(rank);
         let calls = &mut self.calls[position];
-        // Most waits are for one request, with nothing else going on.
-        if let Some(Call { flow: flow @ Ok(Flow::Finish(_)), .. }) = calls.last_mut()
-            && let Ok(Flow::Finish(finish)) = *flow
+        // Most waits take no task, and have nothing else going on.
+        if let Some(Call {
+            flow: flow @ Ok(Flow::Finish(_) | Flow::Again),
+            function,
+            arguments,
+            ..
+        }) = calls.last_mut()
             && state.is_quiet()
         {
-            match calls::completion::try_finish(&mut state.rank(rank), finish) {
-                Some(Ok(())) => {
+            let r = &mut Rank { state: &mut state, id: rank, memory };
+            let next = ManuallyDrop::new(match *flow {
+                Ok(Flow::Finish(finish)) => finish.or_wait(r),
+                _ => (ENTRIES[*function].run)(r, arguments),
+            });
+            match *next {
+                Ok(Flow::Return(value)) if state.is_quiet() => {
                     // Nothing in it needs dropping.
                     std::mem::forget(calls.pop());
-                    return Step::Return(crate::mpi::SUCCESS.into());
+                    return Step::Return(value);
                 }
-                Some(Err(error)) => *flow = Err(error),
-                None => {
+                Ok(Flow::Finish(_) | Flow::Again) if state.is_quiet() => {
+                    *flow = ManuallyDrop::into_inner(next);
                     state.processes[rank].waiting = true;
                     return Step::Wait;
                 }
+                _ => *flow = ManuallyDrop::into_inner(next),
             }
         }
         drop(state);
@@ -240,10 +233,16 @@ impl Shard {
                 Ok(Flow::Return(value)) => return Step::Return(*value),
                 Ok(Flow::Polled(value)) => return Step::Yield(*value),
                 Ok(Flow::Finish(finish)) => {
-                    match calls::completion::try_finish(&mut state.borrow_mut().rank(rank), *finish)
-                    {
-                        Some(outcome) => outcome.map(|()| Flow::DONE),
-                        None => return Step::Wait,
+                    match finish.or_wait(&mut state.borrow_mut().rank(rank)) {
+                        Ok(Flow::Finish(_)) => return Step::Wait,
+                        outcome => outcome,
+                    }
+                }
+                Ok(Flow::Again) => {
+                    let run = ENTRIES[call.function].run;
+                    match run(&mut state.borrow_mut().rank(rank), &call.arguments) {
+                        Ok(Flow::Again) => return Step::Wait,
+                        outcome => outcome,
                     }
                 }
                 Ok(Flow::Later(work)) => {

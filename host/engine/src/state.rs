@@ -35,8 +35,24 @@ pub struct State {
     /// `MPI_INFO_ENV`.
     pub environment: Info,
     pub budget: Rc<Budget>,
+    pub scratch: Scratch,
     pub config: Config,
     pub this: Weak<RefCell<State>>,
+}
+
+/// Room for a chunk on its way, kept so that it need not be allocated and cleared each time.
+#[derive(Default)]
+pub struct Scratch(Vec<u8>);
+
+impl Scratch {
+    /// The length must have a fixed bound. The bytes may be another rank's.
+    #[inline]
+    pub fn bytes(&mut self, length: u32) -> &mut [u8] {
+        if self.0.len() < length as usize {
+            self.0.resize(length as usize, 0);
+        }
+        &mut self.0[..length as usize]
+    }
 }
 
 /// The shard's ranks, indexed by their rank in `MPI_COMM_WORLD`.
@@ -108,6 +124,7 @@ impl State {
                 predefined: Datatype::all_predefined(),
                 environment: environment(&config),
                 budget,
+                scratch: Scratch::default(),
                 config,
                 this: this.clone(),
             })

@@ -90,6 +90,13 @@ pub struct Task {
 }
 
 impl Rank<'_> {
+    /// What the requests of a new wait for several carry. Set `awaited` once they are counted.
+    #[inline(always)]
+    pub fn begin_counting(&mut self) -> Waiter {
+        self.wait_serial = self.wait_serial.wrapping_add(1);
+        Waiter::Counted(self.wait_serial)
+    }
+
     pub fn task(&self) -> Task {
         Task { state: self.state.this.upgrade().expect("the state is borrowed"), rank: self.id }
     }

@@ -11,8 +11,24 @@ use crate::state::Rank;
 
 impl Arg {
     /// `count` elements that lie `offset` bytes past where the argument points.
-    #[inline(never)]
+    #[inline(always)]
     pub fn elements(
+        self,
+        r: &Rank,
+        offset: i128,
+        count: u64,
+        datatype: &Datatype,
+    ) -> Result<Buffer> {
+        let base = i128::from(self.address()) + offset;
+        let lent = Buffer::array_within(r.id, base, count, datatype, 0..r.lent_bytes());
+        match lent.filter(|_| self.address() > mpi::IN_PLACE as u32) {
+            Some(buffer) => Ok(buffer),
+            None => self.any_elements(r, offset, count, datatype),
+        }
+    }
+
+    #[inline(never)]
+    fn any_elements(
         self,
         r: &Rank,
         offset: i128,
@@ -102,7 +118,22 @@ impl Data {
     }
 
     /// One such buffer after another, for each of `peers`.
+    #[inline(always)]
     pub fn blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
+        let whole = self.count.value.checked_mul(peers.into()).and_then(|count| {
+            r.plain_array(self.start.address(), count, self.datatype.value as i32)
+        });
+        match whole.filter(|whole| whole.bytes > 0) {
+            Some(Buffer { rank, address, bytes, .. }) => {
+                let first = Buffer { rank, address, bytes: bytes / peers, layout: None };
+                Ok(Blocks::Regular { stride: first.bytes, first })
+            }
+            None => self.any_blocks(r, peers),
+        }
+    }
+
+    #[inline(never)]
+    fn any_blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
         let blocks = self.check_blocks(r, peers)?;
         let part = |peer| (blocks.get(peer), self.count.value, self.datatype.value);
         r.observe_operand(self.start.name, Some(peers), part);
@@ -139,25 +170,33 @@ pub struct Varied {
 
 impl Varied {
     pub fn blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
-        let counts =
-            self.counts.array_of(r, peers.into(), |count| count.not_negative(mpi::ERR_COUNT))?;
-        let displacements = self.displacements.array(r, peers.into())?;
-        let handles =
-            if self.typed_each { self.datatypes.array(r, peers.into())? } else { Vec::new() };
-        let handle_of = |peer: usize| handles.get(peer).copied().unwrap_or(self.datatypes.value);
-        let block = |(peer, (&count, displacement)): (usize, (&u64, i64))| {
+        let numbers = |array: Arg| array.numbers(r, peers.into());
+        let (counts, displacements) = (numbers(self.counts)?, numbers(self.displacements)?);
+        let handles = self.typed_each.then(|| numbers(self.datatypes)).transpose()?;
+        r.state.budget.charge(u64::from(peers) * size_of::<Buffer>() as u64)?;
+        let count_of = |peer: usize| counts.at(peer).get(r);
+        let handle_of = |peer| handles.map_or(self.datatypes.value, |all| all.at(peer).get(r));
+        // Each number is read once, so it cannot change between check and use.
+        let block = |peer: usize| {
+            let count = self.counts.with(count_of(peer)).not_negative(mpi::ERR_COUNT)?;
             if self.typed_each && count == 0 {
                 return Ok(Buffer { rank: r.id, ..Buffer::default() });
             }
             let datatype = self.datatypes.with(handle_of(peer)).committed(r)?;
             let unit = if self.typed_each { 1 } else { datatype.extent() };
-            self.start.elements(r, i128::from(displacement) * i128::from(unit), count, datatype)
+            let offset = i128::from(displacements.at(peer).get(r)) * i128::from(unit);
+            self.start.elements(r, offset, count, datatype)
         };
-        let blocks = Blocks::Listed(
-            counts.iter().zip(displacements).enumerate().map(block).collect::<Result<_>>()?,
-        );
+        // Collecting into a `Result` would hide the length, and cost a second allocation.
+        let mut outcome = Ok(());
+        let checked = |peer| match outcome {
+            Ok(()) => block(peer).map_err(|error| outcome = Err(error)).unwrap_or_default(),
+            Err(_) => Buffer::default(),
+        };
+        let blocks = Blocks::Listed((0..peers as usize).map(checked).collect());
+        outcome?;
         r.observe_operand(self.start.name, Some(peers), |peer| {
-            (blocks.get(peer), counts[peer as usize] as i64, handle_of(peer as usize))
+            (blocks.get(peer), count_of(peer as usize), handle_of(peer as usize))
         });
         Ok(blocks)
     }
@@ -167,9 +206,10 @@ impl Rank<'_> {
     /// Nearly every buffer is a plain array in the memory at hand, and needs no fuller check.
     #[inline(always)]
     pub fn plain_array(&self, address: u32, count: i64, datatype: i32) -> Option<Buffer> {
-        let size =
-            self.datatype(datatype).filter(|datatype| datatype.committed.get())?.dense_size?;
-        let bytes = u32::try_from(count).ok()?.checked_mul(size)?;
+        let bytes = self
+            .datatype(datatype)
+            .filter(|datatype| datatype.committed.get())?
+            .dense_bytes(count)?;
         let fits = address > mpi::IN_PLACE as u32
             && u64::from(address) + u64::from(bytes) <= self.lent_bytes();
         if fits { Some(Buffer { rank: self.id, address, bytes, layout: None }) } else { None }

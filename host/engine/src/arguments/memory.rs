@@ -14,7 +14,15 @@ const STATUS_ERROR_OFFSET: u32 = 8;
 const STATUS_COUNT_OFFSET: u32 = 12;
 const STATUS_CANCELLED_OFFSET: u32 = 20;
 
-impl Rank<'_> {
+impl<'a> Rank<'a> {
+    /// An array of words, if all of it is at hand.
+    #[inline(always)]
+    pub fn lent_words(&self, address: u32, count: u32) -> Option<&'a [Cell<u32>]> {
+        let words =
+            self.memory.get(address as usize / 4..).filter(|_| address.is_multiple_of(4))?;
+        words.get(..count as usize).filter(|_| count as usize <= Limits::ARRAY_LENGTH)
+    }
+
     #[inline(always)]
     pub fn memory_bytes(&self) -> u64 {
         self.state.host.memory_bytes(self.id)
@@ -82,6 +90,7 @@ impl Decode for Out {
 
 impl Out {
     /// An `int` in memory that was checked otherwise.
+    #[inline(always)]
     pub fn int_at(address: u32) -> Self {
         Self { address, wide: false }
     }

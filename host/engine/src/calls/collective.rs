@@ -1,8 +1,9 @@
 //! The collectives that move data without combining it.
 
 use super::prelude::*;
-use crate::collective::{Root, Team, Topic, collective};
+use crate::collective::{Root, Topic, broadcast, exchange, rooted};
 
+#[inline(always)]
 pub fn root_of(comm: &Comm, root: Arg) -> Result<Root> {
     Ok(match root.value as i32 {
         mpi::ROOT if comm.is_inter => Root::Here,
@@ -26,6 +27,7 @@ impl PerPeer for Data {
         self.start
     }
 
+    #[inline(always)]
     fn check(self, r: &Rank, peers: u32) -> Result<Blocks> {
         self.blocks(r, peers)
     }
@@ -56,7 +58,8 @@ pub fn require_distinct(argument: Arg, send: &Buffer, receive: &Buffer) -> Resul
 }
 
 /// The arguments of a gather or a scatter: the rank's own block, and the root's for everyone.
-fn rooted(
+#[inline(always)]
+fn blocks_of(
     r: &Rank,
     own: Data,
     all: impl PerPeer,
@@ -82,6 +85,7 @@ pub fn barrier(_: &mut Rank, comm: Rc<Comm>) -> Result<impl Operation + Clone + 
     Ok(crate::collective::barrier(comm, Topic::Barrier))
 }
 
+#[inline(always)]
 pub fn bcast(
     r: &mut Rank,
     data: Data,
@@ -90,12 +94,10 @@ pub fn bcast(
 ) -> Result<impl Operation + Clone + use<>> {
     let root = root_of(&comm, root)?;
     let buffer = if root == Root::Beside { Buffer::default() } else { data.buffer(r)? };
-    Ok(collective(comm, Topic::Broadcast, async move |team: Team| {
-        team.broadcast(root, &buffer).await;
-        Ok(())
-    }))
+    Ok(broadcast(comm, root, buffer))
 }
 
+#[inline(always)]
 pub fn gather<P: PerPeer>(
     r: &mut Rank,
     own: Data,
@@ -103,15 +105,11 @@ pub fn gather<P: PerPeer>(
     root: Arg,
     comm: Rc<Comm>,
 ) -> Result<impl Operation + Clone + use<P>> {
-    let (root, own, all) = rooted(r, own, all, root, &comm)?;
-    let bytes = all.host_bytes();
-    let schedule = async move |team: Team| {
-        team.gather(root, own, &all).await;
-        Ok(())
-    };
-    collective(comm, Topic::Gather, schedule).holding(r, bytes)
+    let blocks = blocks_of(r, own, all, root, &comm)?;
+    rooted(r, comm, Topic::Gather, blocks)
 }
 
+#[inline(always)]
 pub fn scatter<P: PerPeer>(
     r: &mut Rank,
     all: P,
@@ -119,34 +117,11 @@ pub fn scatter<P: PerPeer>(
     root: Arg,
     comm: Rc<Comm>,
 ) -> Result<impl Operation + Clone + use<P>> {
-    let (root, own, all) = rooted(r, own, all, root, &comm)?;
-    let bytes = all.host_bytes();
-    let schedule = async move |team: Team| {
-        team.scatter(root, &all, own).await;
-        Ok(())
-    };
-    collective(comm, Topic::Scatter, schedule).holding(r, bytes)
+    let blocks = blocks_of(r, own, all, root, &comm)?;
+    rooted(r, comm, Topic::Scatter, blocks)
 }
 
-fn exchange(
-    r: &Rank,
-    topic: Topic,
-    send: Option<Blocks>,
-    receive: Blocks,
-    comm: Rc<Comm>,
-) -> Result<impl Operation + Clone + use<>> {
-    let bytes = receive.host_bytes() + send.as_ref().map_or(0, Blocks::host_bytes);
-    let offer = send.clone().map(|send| (send, receive.clone()));
-    let operation = collective(comm, topic, async move |team: Team| {
-        team.exchange(send.as_ref(), &receive).await
-    })
-    .holding(r, bytes)?;
-    Ok(match offer {
-        Some((send, receive)) => operation.meeting_to_exchange(r, send, receive),
-        None => operation,
-    })
-}
-
+#[inline(always)]
 pub fn allgather<P: PerPeer>(
     r: &mut Rank,
     own: Data,
@@ -159,9 +134,10 @@ pub fn allgather<P: PerPeer>(
     if !is_in_place && !comm.is_inter {
         require_distinct(own.start, &send, &receive.get(comm.rank))?;
     }
-    exchange(r, Topic::Allgather, Some(Blocks::same(send)), receive, comm)
+    exchange(r, comm, Topic::Allgather, Some(Blocks::same(send)), receive)
 }
 
+#[inline(always)]
 pub fn alltoall<P: PerPeer>(
     r: &mut Rank,
     out: P,
@@ -175,7 +151,7 @@ pub fn alltoall<P: PerPeer>(
     if let Some(send) = &send {
         require_distinct(out.start(), &send.get(0), &receive.get(0))?;
     }
-    exchange(r, Topic::Alltoall, send, receive, comm)
+    exchange(r, comm, Topic::Alltoall, send, receive)
 }
 
 pub use {

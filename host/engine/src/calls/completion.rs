@@ -3,13 +3,13 @@
 use super::prelude::*;
 use super::request::query_generalized;
 use crate::dispatch::Finish;
-use crate::request::{Owner, Status, Undo};
+use crate::request::{Owner, Request, Status, Undo};
 use crate::task::Waiter;
 use smallvec::SmallVec;
 
 /// Reports a complete request, and frees it or makes it inactive.
 #[inline(always)]
-fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> Result {
+pub fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> Result {
     // It is gone if an array named it twice.
     let Some(request) = r.requests.get_mut(handle) else { return Ok(()) };
     if !request.is_bare() {
@@ -42,15 +42,23 @@ fn report(r: &mut Rank, slot: Option<Out>, status: StatusOut, found: Status) {
     status.set(r, found);
 }
 
-/// `None` while the request is pending, in which case its completion wakes the rank.
-#[inline(always)]
-pub fn try_finish(r: &mut Rank, finish: Finish) -> Option<Result> {
-    match r.requests.get_mut(finish.request) {
-        Some(request) if request.pending > 0 => {
-            request.waiter = Waiter::Call;
-            None
+impl Finish {
+    /// Ends the call if the request is complete. Otherwise its completion wakes the rank.
+    #[inline(always)]
+    pub fn or_wait(self, r: &mut Rank) -> Result<Flow> {
+        match r.requests.get_mut(self.request) {
+            Some(request) if request.pending > 0 => {
+                request.waiter = Waiter::Call;
+                Ok(Flow::Finish(self))
+            }
+            _ => conclude(r, self).map(|()| Flow::DONE),
         }
-        _ => Some(conclude(r, finish)),
+    }
+
+    /// For a request that the guest has no handle to.
+    #[inline(always)]
+    pub fn own(request: i32, status: StatusOut) -> Self {
+        Self { request, slot: None, status }
     }
 }
 
@@ -110,11 +118,15 @@ impl Completion {
     /// The complete requests to report, unless too few are. Then a wait is woken when enough are.
     #[inline]
     fn select(&self, r: &mut Rank) -> Result<Option<Indices>> {
-        r.wait_serial = r.wait_serial.wrapping_add(1);
-        let (waiter, mut complete, mut pending) =
-            (Waiter::Counted(r.wait_serial), Indices::new(), 0);
-        for (index, &handle) in
-            (0..).zip(&self.handles).filter(|(_, handle)| **handle != mpi::REQUEST_NULL)
+        let (waiter, mut complete, mut pending) = (r.begin_counting(), Indices::new(), 0);
+        // A loop over MPI_Waitany leaves a long stretch of null requests, which vectors pass quickly.
+        let is_null = |handles: &&[i32; 32]| {
+            handles.iter().fold(true, |all, &handle| all & (handle == mpi::REQUEST_NULL))
+        };
+        let first = 32 * self.handles.as_chunks().0.iter().take_while(is_null).count();
+        for (index, &handle) in (first as u32..)
+            .zip(&self.handles[first..])
+            .filter(|(_, handle)| **handle != mpi::REQUEST_NULL)
         {
             let request = self.argument.with(handle).request(r)?;
             if request.pending > 0 {
@@ -142,48 +154,32 @@ impl Completion {
 
     #[inline]
     fn run(self, r: &mut Rank) -> Result<Flow> {
-        let mut selected = self.select(r)?;
-        if selected.is_none() && self.manner != Manner::Wait {
+        // Finding none of many complete takes far longer than a look at the frames.
+        if self.manner != Manner::Wait || self.handles.spilled() {
             r.state.exchange_frames();
-            selected = self.select(r)?;
         }
-        match &selected {
-            Some(complete) if self.first_generalized(r, complete).is_none() => {
-                let found_nothing = complete.is_empty() || self.manner == Manner::Peek;
-                return self
-                    .report(r, complete)
-                    .map(|()| if found_nothing { Flow::POLLED } else { Flow::DONE });
+        let Some(mut complete) = self.select(r)? else {
+            if self.manner == Manner::Wait {
+                return Ok(Flow::Again);
             }
-            None if self.manner != Manner::Wait => {
-                self.report_none(r);
-                return Ok(Flow::POLLED);
-            }
-            _ => {}
-        }
-        let serial = r.wait_serial;
+            self.report_none(r);
+            return Ok(Flow::POLLED);
+        };
+        let Some(first) = self.first_generalized(r, &complete) else {
+            let found_nothing = complete.is_empty() || self.manner == Manner::Peek;
+            self.report(r, &complete)?;
+            return Ok(if found_nothing { Flow::POLLED } else { Flow::DONE });
+        };
         r.later(async move |task| {
-            // While the count that `select` left is running, there is nothing new to find.
-            let is_counting = |r: &Rank| r.wait_serial == serial && r.awaited > 0;
-            let mut complete = match selected {
-                Some(complete) => complete,
-                None => {
-                    task.until(|r| if is_counting(r) { None } else { self.select(r).transpose() })
-                        .await?
-                }
-            };
-            if let Some(first) = task.with(|r| self.first_generalized(r, &complete)) {
-                for &index in &complete[first..] {
-                    Box::pin(query_generalized(
-                        &task,
-                        self.handles[index as usize],
-                        self.manner != Manner::Peek,
-                    ))
-                    .await?;
-                }
-                // The callbacks may have freed or restarted any of the requests.
-                task.with(|r| complete.retain(|index| self.is_complete(r, *index)));
+            for &index in &complete[first..] {
+                let (handle, frees) = (self.handles[index as usize], self.manner != Manner::Peek);
+                query_generalized(&task, handle, frees).await?;
             }
-            task.with(|r| self.report(r, &complete))
+            task.with(|r| {
+                // The callbacks may have freed or restarted any of the requests.
+                complete.retain(|index| self.is_complete(r, *index));
+                self.report(r, &complete)
+            })
         })
     }
 
@@ -276,28 +272,44 @@ fn some(
     )
 }
 
+/// How to finish the request, if it is of the ordinary kind.
 #[inline(always)]
-pub fn wait(r: &mut Rank, request: Arg, status: Arg) -> Result<Flow> {
+fn ordinary(r: &Rank, request: Arg, status: Arg) -> Result<Option<Finish>> {
     let (slot, handle) = request.slot(r)?;
-    if r.requests
-        .get(handle.value as i32)
-        .is_some_and(|request| request.owner == Owner::Guest && request.special.is_none())
-    {
-        let finish =
-            Finish { request: handle.value as i32, slot: Some(slot), status: status.decode(r)? };
-        return try_finish(r, finish)
-            .map_or(Ok(Flow::Finish(finish)), |outcome| outcome.map(|()| Flow::DONE));
+    let request = handle.value as i32;
+    match r.requests.get(request) {
+        Some(Request { owner: Owner::Guest, special: None, .. }) => {
+            Ok(Some(Finish { request, slot: Some(slot), status: status.decode(r)? }))
+        }
+        _ => Ok(None),
     }
-    waitany_one(r, request, status)
 }
 
 #[inline(never)]
-fn waitany_one(r: &mut Rank, request: Arg, status: Arg) -> Result<Flow> {
-    Completion::new(r, 1, request, Want::Any { index: None }, status)?.run(r)
+fn any_kind(r: &mut Rank, request: Arg, flag: Option<Out>, status: Arg) -> Result<Flow> {
+    let one = Completion::new(r, 1, request, Want::Any { index: None }, status)?;
+    if flag.is_some() { one.testing(flag) } else { one }.run(r)
 }
 
+#[inline(always)]
+pub fn wait(r: &mut Rank, request: Arg, status: Arg) -> Result<Flow> {
+    match ordinary(r, request, status)? {
+        Some(finish) => finish.or_wait(r),
+        None => any_kind(r, request, None, status),
+    }
+}
+
+#[inline(always)]
 pub fn test(r: &mut Rank, request: Arg, flag: Out, status: Arg) -> Result<Flow> {
-    Completion::new(r, 1, request, Want::Any { index: None }, status)?.testing(Some(flag)).run(r)
+    let Some(finish) = ordinary(r, request, status)? else {
+        return any_kind(r, request, Some(flag), status);
+    };
+    if r.request(finish.request).pending > 0 {
+        r.state.exchange_frames();
+    }
+    let is_complete = r.request(finish.request).pending == 0;
+    flag.set(r, is_complete);
+    if is_complete { conclude(r, finish).map(|()| Flow::DONE) } else { Ok(Flow::POLLED) }
 }
 
 pub fn request_get_status(

@@ -8,7 +8,8 @@ use crate::objects::{File, View};
 use crate::protocol::Question;
 use crate::request::Owner;
 
-const CHUNK_BYTES: u32 = 1 << 20;
+/// Stays in the second-level cache between its two copies.
+const CHUNK_BYTES: u32 = 256 << 10;
 
 /// Which pointer says where an access starts.
 #[derive(Clone, Copy)]
@@ -98,9 +99,9 @@ impl FileAccess {
             }
             return Ok(native.len() as u32);
         }
-        let (mut scratch, mut done) = (vec![0; self.buffer.bytes.min(CHUNK_BYTES) as usize], 0);
+        let (mut scratch, mut done) = (std::mem::take(&mut r.state.scratch), 0);
         while done < self.buffer.bytes {
-            let chunk = &mut scratch[..(self.buffer.bytes - done).min(CHUNK_BYTES) as usize];
+            let chunk = scratch.bytes((self.buffer.bytes - done).min(CHUNK_BYTES));
             if self.writes {
                 self.buffer.read(r.host(), done, chunk);
             }
@@ -113,6 +114,7 @@ impl FileAccess {
                 break;
             }
         }
+        r.state.scratch = scratch;
         Ok(done)
     }
 
@@ -191,12 +193,12 @@ fn begin(r: &mut Rank, access: FileAccess) -> Result {
     Ok(())
 }
 
-pub fn file_read_all_end(_: &mut Rank, file: Rc<File>, _: Arg, status: StatusOut) -> Result<Flow> {
+pub fn file_read_all_end(r: &mut Rank, file: Rc<File>, _: Arg, status: StatusOut) -> Result<Flow> {
     let request = file
         .split
         .take()
         .ok_or_else(|| Error::new(mpi::ERR_IO, "no split collective has begun"))?;
-    Ok(Flow::Finish(Finish { request, slot: None, status }))
+    Finish::own(request, status).or_wait(r)
 }
 
 /// Defines an access, and the first half of its split collective form if it has one.

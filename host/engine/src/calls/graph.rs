@@ -17,8 +17,8 @@ fn heritage(r: &Rank, comm: &Comm, shape: Shape) -> Result<Heritage> {
         Shape::Graph { ends, edges } => ends.len() + edges.len(),
         Shape::Distributed { sources, destinations, .. } => sources.len() + destinations.len(),
     };
-    let charge = r.state.budget.charge(16 * numbers as u64)?;
-    Ok(Heritage::of(comm).with_topology(Some(Rc::new(Topology { shape, _charge: charge }))))
+    let charge = r.state.budget.charge(48 * numbers as u64)?;
+    Ok(Heritage::of(comm).with_topology(Some(Rc::new(Topology::new(shape, charge)))))
 }
 
 /// Makes a communicator with a topology. Ranks keep their order.

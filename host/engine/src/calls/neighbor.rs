@@ -3,8 +3,9 @@
 use super::collective::PerPeer;
 use super::graph::topology_of;
 use super::prelude::*;
-use crate::collective::{Team, Topic, collective};
+use crate::collective::{Round, Topic, rounds};
 use crate::objects::Shape;
+use crate::protocol::Outgoing;
 
 fn exchange(
     r: &Rank,
@@ -13,9 +14,9 @@ fn exchange(
     receive: Blocks,
 ) -> Result<impl Operation + Clone + use<>> {
     let topology = topology_of(&comm)?;
-    let [sources, destinations] = topology.shape.neighbors(comm.rank);
+    let [sources, destinations] = topology.neighbors(comm.rank);
     // A rank can be a neighbour any number of times, so only this bounds the work.
-    let received = (0..).zip(&sources).filter_map(|(block, peer)| peer.map(|_| receive.get(block)));
+    let received = (0..).zip(sources).filter_map(|(block, peer)| peer.map(|_| receive.get(block)));
     ensure!(
         received.map(|block| u64::from(block.bytes)).sum::<u64>() <= r.memory_bytes(),
         ERR_COUNT,
@@ -24,14 +25,22 @@ fn exchange(
     // In a grid, what a neighbour sends downwards arrives from above. That matters where one
     // rank is the neighbour on both sides, since its messages match in order.
     let flip = u32::from(matches!(topology.shape, Shape::Cartesian(_)));
-    let bytes = 256 * (sources.len() + destinations.len()) as u64;
-    let schedule = async move |team: Team| {
-        let sources =
-            (0..sources.len() as u32).map(|block| (block ^ flip, sources[(block ^ flip) as usize]));
-        team.exchange_with(sources, &destinations, (&send, &receive)).await;
+    let held_bytes = send.host_bytes() + receive.host_bytes();
+    // Each message may take a request.
+    r.state.budget.charge(256 * (sources.len() + destinations.len()) as u64)?;
+    let schedule = move |round: &mut Round| {
+        let (group, [sources, destinations]) =
+            (&round.comm.group, topology_of(round.comm)?.neighbors(round.comm.rank));
+        for (block, peer) in (0..).zip(destinations) {
+            peer.inspect(|&peer| round.send(group.member(peer), Outgoing::Guest(&send.get(block))));
+        }
+        for block in (0..sources.len() as u32).map(|block| block ^ flip) {
+            sources[block as usize]
+                .inspect(|&peer| round.receive(group.member(peer), receive.get(block)));
+        }
         Ok(())
     };
-    collective(comm, Topic::Neighbors, schedule).holding(r, bytes)
+    rounds(comm, Topic::Neighbors, 1, schedule).holding(r, held_bytes)
 }
 
 pub fn neighbor_allgather<P: PerPeer>(
@@ -55,7 +64,7 @@ pub fn neighbor_alltoall<P: PerPeer>(
 }
 
 fn degrees(comm: &Comm) -> Result<[u32; 2]> {
-    Ok(topology_of(comm)?.shape.neighbors(comm.rank).map(|neighbors| neighbors.len() as u32))
+    Ok(topology_of(comm)?.neighbors(comm.rank).each_ref().map(|neighbors| neighbors.len() as u32))
 }
 
 pub use {

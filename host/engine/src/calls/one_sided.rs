@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::buffer::Misfit;
 use crate::collective::Combiner;
 use crate::datatype::Class;
-use crate::objects::{Access, Window};
+use crate::objects::Window;
 use crate::observe;
 use crate::protocol::{Outgoing, Question, Update};
 use crate::reduce::replace;
@@ -32,27 +32,16 @@ fn target(
 ) -> Result<Option<Target>> {
     let Some(target) = window.comm.peer_or_null(rank)? else { return Ok(None) };
     let (member, region) = (window.comm.group.member(target), window.regions[target as usize]);
-    let is_locked = window.holds_lock(Some(target));
-    let is_open = match &mut *window.access.borrow_mut() {
-        Access::Fence { used } => {
-            *used = true;
-            true
-        }
-        Access::Started(group) => group.rank_of(member).is_some(),
-        _ => is_locked,
-    };
-    rank.require(is_open, mpi::ERR_RMA_SYNC, "there is no access epoch for that rank")?;
+    rank.require(
+        window.begin_access(target),
+        mpi::ERR_RMA_SYNC,
+        "there is no access epoch for that rank",
+    )?;
     let (base, bounds) = if window.flavor == mpi::WIN_FLAVOR_DYNAMIC {
         (displacement.address().into(), 0..r.state.host.memory_bytes(member))
     } else {
-        let (start, offset) = (
-            u64::from(region.base),
-            displacement.not_negative(mpi::ERR_DISP)? * u64::from(region.unit),
-        );
-        (
-            i128::from(start + offset),
-            start..(start + u64::from(region.bytes)).min(r.state.host.memory_bytes(member)),
-        )
+        let (start, bounds) = region.locate(displacement.not_negative(mpi::ERR_DISP)? as u32);
+        (start, bounds.start..bounds.end.min(r.state.host.memory_bytes(member)))
     };
     match Buffer::within(member, base, count, datatype, bounds) {
         Ok(buffer) => {
@@ -61,8 +50,7 @@ fn target(
                     target,
                     buffer: buffer.clone(),
                     elements: observe::Elements { datatype: datatype.clone(), count },
-
-                    is_passive: is_locked,
+                    is_passive: window.holds_lock(Some(target)),
                 };
                 observer.access(r.id, access);
             });
@@ -96,6 +84,7 @@ pub struct OneSided {
 }
 
 impl OneSided {
+    #[inline(always)]
     fn new(
         window: Rc<Window>,
         target: Option<Target>,
@@ -133,8 +122,9 @@ impl OneSided {
     }
 
     /// Does all of it, if that takes nobody else.
-    fn at_once(&self, r: &mut Rank) -> bool {
-        let Some(Target { buffer, .. }) = &self.target else { return true };
+    #[inline(always)]
+    fn at_once(&mut self, r: &mut Rank) -> bool {
+        let Some(Target { rank, buffer }) = &self.target else { return true };
         if let Update::Combine { origin, .. } = &self.update {
             r.traffic.count_sent(origin.bytes);
         }
@@ -144,7 +134,22 @@ impl OneSided {
             (_, Update::Combine { origin, .. }) if self.is_plain => {
                 origin.copy_to(r.host(), buffer)
             }
-            _ => return false,
+            _ => {
+                // Accumulates take effect in order, and only the target knows a dynamic window.
+                let window = &self.window;
+                let is_next =
+                    window.is_settled(Some(*rank)) && window.flavor != mpi::WIN_FLAVOR_DYNAMIC;
+                let gate = window.gate(*rank).filter(|_| is_next);
+                if let Update::Combine { origin, kernel, .. } = &self.update
+                    && origin.bytes <= MAX_COPIED_BYTES
+                    && (gate.is_none() || self.fetch.is_some())
+                {
+                    let operand = Outgoing::Guest(origin).first(r.host(), origin.bytes);
+                    self.update = Update::CombineCopy { operand, kernel: *kernel };
+                }
+                let Some(gate) = gate else { return false };
+                r.state.access(gate, buffer, self.fetch.as_ref(), &self.update);
+            }
         }
         true
     }
@@ -154,20 +159,8 @@ impl OneSided {
         let Self { window, target: Some(Target { rank, buffer }), fetch, update, .. } = self else {
             return 0;
         };
-        let update = match update {
-            Update::Combine { origin, kernel, .. } if origin.bytes <= MAX_COPIED_BYTES => {
-                let operand = Outgoing::Guest(&origin).first(r.host(), origin.bytes);
-                Update::CombineCopy { operand, kernel }
-            }
-            other => other,
-        };
-        let (member, checked) = (buffer.rank, window.flavor != mpi::WIN_FLAVOR_DYNAMIC);
-        r.ask(
-            window.comm.context,
-            member,
-            Question::Access { target: buffer, checked, fetch, update },
-            request,
-        );
+        let checked = window.flavor != mpi::WIN_FLAVOR_DYNAMIC;
+        window.ask(r, rank, Question::Access { target: buffer, checked, fetch, update }, request);
         let tally = window.unfinished.borrow_mut().entry(rank).or_default().clone();
         tally.add(r.request(request), 1);
         tally.outstanding.get()
@@ -179,7 +172,7 @@ impl Operation for OneSided {
         Some(self.window.comm.handler.clone())
     }
 
-    fn start(self, r: &mut Rank, request: i32) -> Result {
+    fn start(mut self, r: &mut Rank, request: i32) -> Result {
         if !self.at_once(r) {
             self.ask(r, request);
         }
@@ -187,7 +180,8 @@ impl Operation for OneSided {
     }
 
     /// Without a request, the operation is complete when its epoch ends.
-    fn run_blocking(self, r: &mut Rank, _: StatusOut) -> Result<Flow> {
+    #[inline(always)]
+    fn run_blocking(mut self, r: &mut Rank, _: StatusOut) -> Result<Flow> {
         if self.at_once(r) {
             return Ok(Flow::DONE);
         }

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::datatype::external;
 
 /// The next `bytes` of a packed buffer, with `position` moved past them.
+#[inline(always)]
 fn next_part(r: &mut Rank, packed: Arg, size: Arg, position: Arg, bytes: u64) -> Result<Buffer> {
     let (slot, position) = position.slot(r)?;
     let (size, start) = (size.not_negative(mpi::ERR_ARG)?, position.not_negative(mpi::ERR_ARG)?);

@@ -107,7 +107,7 @@ impl Operation for Send {
         }
         let request = r.requests.insert_own(Request::new(Owner::Engine, self.handler()));
         r.state.announce(envelope, Outgoing::Guest(&self.buffer), request);
-        Ok(Flow::Finish(Finish { request, slot: None, status }))
+        Finish::own(request, status).or_wait(r)
     }
 }
 
@@ -159,7 +159,9 @@ impl Operation for Exchange {
                 }
             };
             let envelope = route.envelope(r, data.length());
-            r.state.send(envelope, data, request);
+            if !r.send_if_short(&envelope, data) {
+                r.state.announce(envelope, data, request);
+            }
         }
         self.receive.start(r, request)?;
         // Half of an exchange cannot be taken back.

@@ -14,6 +14,7 @@ struct Probe {
 }
 
 impl Probe {
+    #[inline(always)]
     fn new(
         source: Arg,
         tag: Arg,
@@ -30,6 +31,7 @@ impl Probe {
     }
 
     /// Whether there is a message.
+    #[inline(always)]
     fn look(&self, r: &mut Rank) -> Result<bool> {
         let (mut status, mut handle) = (Status::PROC_NULL, mpi::MESSAGE_NO_PROC);
         if let Some(key) = self.key {
@@ -49,6 +51,7 @@ impl Probe {
         Ok(true)
     }
 
+    #[inline(always)]
     fn once(self, r: &mut Rank, flag: Out) -> Result<Flow> {
         let found = self.look(r)? || {
             r.state.exchange_frames();
@@ -59,22 +62,17 @@ impl Probe {
             self.message.inspect(|message| message.set(r, mpi::MESSAGE_NULL));
         }
         // A loop may also be waiting for a message to go away, or for another one beside it.
-        Ok(Flow::POLLED)
+        Ok(if found { r.perhaps_polled() } else { Flow::POLLED })
     }
 
+    #[inline(always)]
     fn wait(self, r: &mut Rank) -> Result<Flow> {
+        r.probing = false;
         if self.look(r)? {
             return Ok(Flow::DONE);
         }
-        r.rare.probed = self.key;
-        r.later(async move |task| {
-            let check = |r: &mut Rank| {
-                let found = self.look(r);
-                r.probing = matches!(found, Ok(false));
-                (!r.probing).then(|| found.map(drop))
-            };
-            task.until(check).await
-        })
+        (r.probing, r.rare.probed) = (true, self.key);
+        Ok(Flow::Again)
     }
 }
 

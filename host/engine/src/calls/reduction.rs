@@ -2,7 +2,7 @@
 
 use super::collective::{require_distinct, root_of};
 use super::prelude::*;
-use crate::collective::{Combiner, Root, Team, Topic, Vectors, collective, reduction};
+use crate::collective::{Combiner, Root, Team, Topic, Vectors, reduction};
 
 /// The vector that a rank brings, which is its `receive` buffer if it passed `MPI_IN_PLACE`.
 #[inline(always)]
@@ -14,6 +14,7 @@ fn contribution(r: &Rank, send: Arg, data: Data, receive: &Buffer, comm: &Comm) 
     require_distinct(send, &buffer, receive).map(|()| buffer)
 }
 
+#[inline(always)]
 pub fn reduce(
     r: &mut Rank,
     send: Arg,
@@ -34,10 +35,11 @@ pub fn reduce(
     let schedule = async move |team: Team, own: Vectors| {
         team.reduce(root, &own.combiner, &own.send, &own.receive).await
     };
+    let only = Some(if let Root::Peer(root) = root { root } else { comm.rank });
     Ok(reduction(
         comm,
         Topic::Reduce,
-        Vectors { combiner, send, receive, start: Some(0) },
+        Vectors { combiner, send, receive, start: Some(0), root: only },
         schedule,
     ))
 }
@@ -58,19 +60,19 @@ pub fn allreduce(
     Ok(reduction(
         comm,
         Topic::Allreduce,
-        Vectors { combiner, send, receive, start: Some(0) },
+        Vectors { combiner, send, receive, start: Some(0), root: None },
         schedule,
     ))
 }
 
-/// `before(i)` is the number of elements that the members before `i` get.
+/// `before(i)` is the number of elements that the members before `i` get. It holds that many bytes.
 fn scatter_result<B: Fn(u32) -> u64 + Clone + 'static>(
     r: &Rank,
     send: Arg,
     data: Data,
     op: Arg,
     comm: Rc<Comm>,
-    before: B,
+    (before, held_bytes): (B, u64),
 ) -> Result<impl Operation + Clone + use<B>> {
     let with_count =
         |count: u64| Data { count: data.count.with(count.min(i64::MAX as u64) as i64), ..data };
@@ -80,15 +82,14 @@ fn scatter_result<B: Fn(u32) -> u64 + Clone + 'static>(
     let (combiner, size) = (Combiner::new(r, op, data)?, data.datatype.committed(r)?.size());
     let start = move |member| (before(member) * size) as u32;
     // In place, one shard's result would overwrite input that another has yet to read.
-    let (first, held_bytes) =
-        ((!is_in_place).then(|| start(comm.rank)), 8 * u64::from(comm.size()));
+    let first = (!is_in_place).then(|| start(comm.rank));
     let schedule = async move |team: Team, own: Vectors| {
         team.reduce_scatter(&own.combiner, &own.send, &own.receive, start).await
     };
     reduction(
         comm,
         Topic::ReduceScatter,
-        Vectors { combiner, send, receive, start: first },
+        Vectors { combiner, send, receive, start: first, root: None },
         schedule,
     )
     .holding(r, held_bytes)
@@ -102,7 +103,14 @@ pub fn reduce_scatter_block(
     comm: Rc<Comm>,
 ) -> Result<impl Operation + Clone + use<>> {
     let count = data.count()?;
-    scatter_result(r, send, data, op, comm, move |member| count.saturating_mul(member.into()))
+    scatter_result(
+        r,
+        send,
+        data,
+        op,
+        comm,
+        (move |member: u32| count.saturating_mul(member.into()), 0),
+    )
 }
 
 pub fn reduce_scatter(
@@ -120,11 +128,12 @@ pub fn reduce_scatter(
     {
         before.push(count.saturating_add(before[before.len() - 1]));
     }
-    scatter_result(r, send, Data { start, count: counts, datatype }, op, comm, move |member| {
-        before[member as usize]
-    })
+    let (data, held_bytes) =
+        (Data { start, count: counts, datatype }, size_of_val(&*before) as u64);
+    scatter_result(r, send, data, op, comm, (move |member| before[member as usize], held_bytes))
 }
 
+#[inline(always)]
 fn prefix(
     r: &Rank,
     send: Arg,
@@ -142,9 +151,12 @@ fn prefix(
     };
     let (send, combiner) =
         (contribution(r, send, data, &receive, &comm)?, Combiner::new(r, op, data)?);
-    Ok(collective(comm, Topic::Scan, async move |team: Team| {
-        team.scan(&combiner, &send, &receive, inclusive).await
-    }))
+    let receive = if inclusive || comm.rank > 0 { receive } else { Buffer::default() };
+    let schedule = async move |team: Team, own: Vectors| {
+        team.scan(&own.combiner, &own.send, &own.receive, inclusive).await
+    };
+    let vectors = Vectors { combiner, send, receive, start: Some(0), root: None };
+    Ok(reduction(comm, if inclusive { Topic::Scan } else { Topic::Exscan }, vectors, schedule))
 }
 
 pub fn scan(

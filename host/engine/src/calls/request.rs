@@ -45,7 +45,7 @@ fn changeable<'a>(r: &'a mut Rank, handle: Arg) -> Result<&'a mut Request> {
     Ok(request)
 }
 
-#[inline]
+#[inline(always)]
 pub fn cancel(r: &mut Rank, request: Arg) -> Result<Flow> {
     let (_, handle) = request.slot(r)?;
     let request = changeable(r, handle)?;

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::collective::{Team, Topic};
 use crate::objects::{Access, Errhandler, Region, Window};
 use crate::protocol::Exposure;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 fn region(size: Arg, unit: Arg) -> Result<Region> {
     let unit = unit.require(unit.value > 0, mpi::ERR_DISP, "it must be positive")?.value as u32;
@@ -40,8 +40,10 @@ async fn expose(team: Team, flavor: i32, own: Region, hints: Hints, out: Out) ->
         let window = Window {
             comm: comm.clone(),
             flavor,
+            gates: regions.iter().map(|_| OnceCell::new()).collect(),
             regions,
             access: RefCell::new(Access::None),
+            no_targets: Cell::default(),
             exposure: RefCell::default(),
             unfinished: RefCell::default(),
             attributes_address: Cell::new(None),

@@ -3,9 +3,8 @@
 use super::prelude::*;
 use crate::collective::{Topic, barrier};
 use crate::objects::{Access, Window};
-use crate::protocol::{Key, Outgoing, Question};
+use crate::protocol::{Gate, Hand, Key, Outgoing, Question};
 use crate::request::{Landing, Owner};
-use foldhash::HashMap;
 
 /// The tags of the empty messages that open and close an exposure.
 const POSTED: i32 = 1;
@@ -33,6 +32,7 @@ impl Window {
     }
 
     /// Whether the target is locked, or any at all.
+    #[inline]
     pub fn holds_lock(&self, target: Option<u32>) -> bool {
         match &*self.access.borrow() {
             Access::Locked(targets) => target.is_none_or(|target| targets.contains_key(&target)),
@@ -40,10 +40,55 @@ impl Window {
         }
     }
 
+    /// Whether an epoch lets the rank reach the target. After a fence, this opens one.
+    #[inline(always)]
+    pub fn begin_access(&self, target: u32) -> bool {
+        match &mut *self.access.borrow_mut() {
+            Access::None => false,
+            Access::Fence { used } => {
+                *used = true;
+                true
+            }
+            Access::Started(group) => group.rank_of(self.comm.group.member(target)).is_some(),
+            Access::Locked(targets) => targets.contains_key(&target),
+            Access::LockedAll { .. } => true,
+        }
+    }
+
+    /// Whether [`Window::settle`] has nothing to wait for or to report.
+    #[inline]
+    pub fn is_settled(&self, target: Option<u32>) -> bool {
+        let unfinished = self.unfinished.borrow();
+        unfinished.is_empty() || target.is_some_and(|target| !unfinished.contains_key(&target))
+    }
+
+    #[inline]
+    pub fn gate(&self, target: u32) -> Option<&Gate> {
+        self.gates[target as usize].get()?.get().map(|gate| &**gate)
+    }
+
+    /// Asks as a part of the request. The first question also fetches the target's gate.
+    pub fn ask(&self, r: &mut Rank, target: u32, question: Question, request: i32) {
+        let (member, slot) = (self.comm.group.member(target), &self.gates[target as usize]);
+        if r.state.config.tuning.meetings && slot.get().is_none() {
+            let slot = slot.get_or_init(Default::default).clone();
+            r.ask(self.comm.context, member, Question::Gate(slot), request);
+        }
+        r.ask(self.comm.context, member, question, request);
+    }
+
+    fn enter_gate(&self, target: u32, exclusive: bool) -> bool {
+        self.gate(target).is_some_and(|gate| gate.enter(Hand::Origin, exclusive))
+    }
+
+    fn leave_gate(&self, target: u32) -> bool {
+        self.gate(target).is_some_and(|gate| gate.leave(Hand::Origin))
+    }
+
     /// Waits for the operations on one target, or on all.
     pub async fn settle(&self, task: &Task, target: Option<u32>) -> Result {
         let tallies: Vec<_> = match target {
-            Some(target) => self.unfinished.borrow().get(&target).cloned().into_iter().collect(),
+            Some(target) => self.unfinished.borrow_mut().remove(&target).into_iter().collect(),
             None => self.unfinished.take().into_values().collect(),
         };
         let mut outcome = Ok(());
@@ -62,9 +107,7 @@ impl Window {
     ) -> Result {
         let request = task.with(|r| {
             let request = r.own_request();
-            targets.for_each(|target| {
-                r.ask(self.comm.context, self.comm.group.member(target), question(), request)
-            });
+            targets.for_each(|target| self.ask(r, target, question(), request));
             request
         });
         task.completed(request).await.outcome()
@@ -128,6 +171,9 @@ pub fn win_fence(r: &mut Rank, assert: Arg, window: Rc<Window>) -> Result<Flow> 
     } else {
         Access::None
     });
+    if window.is_settled(None) {
+        return barrier(window.comm.clone(), Topic::Fence).run_blocking(r, StatusOut::IGNORE);
+    }
     r.later(async move |task| {
         let outcome = window.settle(&task, None).await;
         let everyone = task.with(|r| {
@@ -206,10 +252,13 @@ pub fn win_lock(
         "that rank is already locked",
     )?;
     if !window.holds_lock(None) {
-        window.enter(Access::Locked(HashMap::default()))?;
+        window.enter(Access::Locked(window.no_targets.take()))?;
     }
     if let Access::Locked(targets) = &mut *window.access.borrow_mut() {
         targets.insert(target, asks);
+    }
+    if asks && window.enter_gate(target, exclusive) {
+        return Ok(Flow::DONE);
     }
     r.later(async move |task| {
         window
@@ -220,10 +269,16 @@ pub fn win_lock(
 
 /// Ends a passive epoch at one target or at all.
 fn unlock(r: &mut Rank, window: Rc<Window>, target: Option<u32>, asked: bool) -> Result<Flow> {
+    if window.is_settled(target)
+        && (!asked || target.is_some_and(|target| window.leave_gate(target)))
+    {
+        return Ok(r.perhaps_polled());
+    }
     r.later(async move |task| {
         let outcome = window.settle(&task, target).await;
         let targets = target.map_or(0..window.comm.size(), |target| target..target + 1);
-        window.ask_each(&task, targets.filter(|_| asked), || Question::Unlock).await.and(outcome)
+        let held = targets.filter(|&target| asked && !window.leave_gate(target));
+        window.ask_each(&task, held, || Question::Unlock).await.and(outcome)
     })
 }
 
@@ -235,8 +290,8 @@ pub fn win_unlock(r: &mut Rank, rank: Arg, window: Rc<Window>) -> Result<Flow> {
     };
     let asked = asked
         .ok_or_else(|| rank.invalid(mpi::ERR_RMA_SYNC, "MPI_Win_lock has not locked that rank"))?;
-    if was_last {
-        window.access.replace(Access::None);
+    if was_last && let Access::Locked(targets) = window.access.replace(Access::None) {
+        window.no_targets.set(targets);
     }
     unlock(r, window, Some(target), asked)
 }
@@ -246,7 +301,9 @@ pub fn win_lock_all(r: &mut Rank, assert: Arg, window: Rc<Window>) -> Result<Flo
     window.enter(Access::LockedAll { asked })?;
     r.later(async move |task| {
         // One after another, or two ranks could each hold what a third has queued for before them.
-        for target in (0..window.comm.size()).filter(|_| asked) {
+        for target in
+            (0..window.comm.size()).filter(|&target| asked && !window.enter_gate(target, false))
+        {
             window
                 .ask_each(&task, target..target + 1, || Question::Lock { exclusive: false })
                 .await?;
@@ -263,16 +320,19 @@ pub fn win_unlock_all(r: &mut Rank, window: Rc<Window>) -> Result<Flow> {
     unlock(r, window, None, asked)
 }
 
+#[inline(always)]
 fn flush(r: &mut Rank, window: Rc<Window>, target: Option<u32>) -> Result<Flow> {
     ensure!(window.holds_lock(target), ERR_RMA_SYNC, "the rank holds no lock for this");
+    if window.is_settled(target) {
+        return Ok(r.perhaps_polled());
+    }
     r.later(async move |task| window.settle(&task, target).await)
 }
 
+#[inline(always)]
 pub fn win_flush(r: &mut Rank, rank: Arg, window: Rc<Window>) -> Result<Flow> {
-    window
-        .comm
-        .peer_or_null(rank)?
-        .map_or(Ok(Flow::DONE), |target| flush(r, window.clone(), Some(target)))
+    let target = window.comm.peer_or_null(rank)?;
+    if target.is_some() { flush(r, window, target) } else { Ok(Flow::DONE) }
 }
 
 pub fn win_flush_all(r: &mut Rank, window: Rc<Window>) -> Result<Flow> {

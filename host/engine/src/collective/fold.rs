@@ -15,6 +15,8 @@ pub struct Fold {
     spans: Vec<Span>,
     values: Vec<u8>,
     width: usize,
+    /// A copy of the values, in which [`Fold::so_far`] works.
+    spare: Vec<u8>,
 }
 
 impl Fold {
@@ -52,6 +54,41 @@ impl Fold {
 
     pub fn subtrees(&self) -> impl Iterator<Item = (Span, &[u8])> {
         self.spans.iter().copied().zip(self.values.chunks(self.width))
+    }
+
+    /// Adds a rank's value, and hands over its result in a scan. That is empty if it has none.
+    pub fn scan(
+        &mut self,
+        (kernel, inclusive): (Kernel, bool),
+        rank: u32,
+        value: &[u8],
+        mut store: impl FnMut(&[u8]),
+    ) {
+        if !inclusive {
+            store(self.so_far(kernel));
+        }
+        self.push(kernel, Span { first: rank, ranks: 1 }, |into| into.copy_from_slice(value));
+        if inclusive {
+            store(self.so_far(kernel));
+        }
+    }
+
+    /// What the result would be if no more ranks came.
+    fn so_far(&mut self, kernel: Kernel) -> &[u8] {
+        let (subtrees, width) = (self.spans.len(), self.width);
+        let values = &self.values[..subtrees * width];
+        if subtrees < 2 {
+            return values;
+        }
+        let (earlier, last) = values.split_at(values.len() - width);
+        self.spare.clear();
+        self.spare.extend_from_slice(earlier);
+        let mut upper = last;
+        for lower in self.spare.chunks_mut(width).rev() {
+            kernel(lower, upper);
+            upper = lower;
+        }
+        upper
     }
 
     /// The result, once all ranks are in. The tree's incomplete right edge is combined last.

@@ -1,4 +1,4 @@
-//! Collectives. Each is written once, as a task that serves all three forms.
+//! Collectives. Each is written once, as rounds or as a task, and serves all three forms.
 //!
 //! Every collective has a schedule of ordinary messages. Some can instead be a meeting, in which
 //! each shard works for all of its ranks at once. Reductions give the same bits either way.
@@ -10,22 +10,28 @@ mod fold;
 mod forming;
 mod gather;
 mod meeting;
+mod operands;
 mod reduce;
 mod reduction;
+mod rounds;
 mod scan;
 mod site;
 mod team;
 mod words;
 
+pub use broadcast::broadcast;
 pub use combine::Combiner;
+pub use exchange::exchange;
 pub use forming::Blueprint;
+pub use gather::rooted;
 pub use meeting::{MeetingKey, Meetings, Offer};
+pub use operands::Operands;
 pub use reduction::{Vectors, barrier, reduction};
+pub use rounds::{Round, rounds};
 pub use site::Site;
 pub use team::{Root, Team};
 
 use crate::budget::Charge;
-use crate::buffer::Blocks;
 use crate::error::Result;
 use crate::forms::Operation;
 use crate::objects::{Comm, Handler, Lane};
@@ -47,6 +53,7 @@ pub enum Topic {
     Allreduce,
     ReduceScatter,
     Scan,
+    Exscan,
     Neighbors,
     Split,
     Duplicate,
@@ -92,19 +99,21 @@ impl<F> Collective<F> {
     }
 
     /// Counts the arrays that the schedule keeps.
-    pub fn holding(self, r: &Rank, bytes: u64) -> Result<Self> {
-        let charge = (bytes > 0).then(|| r.state.budget.charge(bytes)).transpose()?;
-        Ok(Self { charge: charge.map(Rc::new), ..self })
+    #[inline(always)]
+    pub fn holding(mut self, r: &Rank, bytes: u64) -> Result<Self> {
+        if bytes > 0 {
+            self.charge = Some(Rc::new(r.state.budget.charge(bytes)?));
+        }
+        Ok(self)
     }
 
-    /// Makes an exchange a meeting if ranks share shards. Otherwise messages cross no more often.
-    pub fn meeting_to_exchange(self, r: &Rank, send: Blocks, receive: Blocks) -> Self {
-        let placement = &r.state.config.placement;
-        let meets = placement.ranks() > placement.shards() && r.can_meet(&self.comm);
-        Self {
-            offer: meets.then(|| Box::new(Offer::to_exchange(self.comm.rank, send, receive))),
-            ..self
-        }
+    /// Begins a schedule of messages, and gives their tag.
+    #[inline(always)]
+    fn enter(&self, r: &mut Rank, request: i32) -> i32 {
+        const SERIAL_BITS: u32 = 26;
+        r.request(request).undo = Undo::Forbidden;
+        r.observe_collective(&self.comm, self.serial, request);
+        (self.topic as i32) << SERIAL_BITS | (self.serial % (1 << SERIAL_BITS)) as i32
     }
 }
 
@@ -120,15 +129,13 @@ where
 
     #[inline(never)]
     fn start(self, r: &mut Rank, request: i32) -> Result {
-        const SERIAL_BITS: u32 = 26;
-        let Self { comm, topic, serial, schedule, offer, charge } = self;
-        r.request(request).undo = Undo::Forbidden;
-        if let Some(offer) = offer {
-            let key = MeetingKey::new(comm.context, serial, topic, false);
-            return r.meet_in_place(&comm, key, *offer, Share::default(), request);
+        if let Some(offer) = self.offer {
+            r.request(request).undo = Undo::Forbidden;
+            let key = MeetingKey::new(self.comm.context, self.serial, self.topic, false);
+            return r.meet_in_place(&self.comm, key, *offer, Share::default(), request);
         }
-        r.observe_collective(&comm, serial, request);
-        let tag = (topic as i32) << SERIAL_BITS | (serial % (1 << SERIAL_BITS)) as i32;
+        let tag = self.enter(r, request);
+        let Self { comm, schedule, charge, .. } = self;
         r.spawn(request, move |task| async move {
             let _charge = charge;
             let (context, peers) = (comm.context.lane(Lane::Collective), comm.remote());

@@ -1,17 +1,18 @@
 //! Decides between a meeting and a schedule for the collectives that reduce.
 
 use super::meeting::{Contribution, MeetingKey, Offer, Share, suits_partials};
+use super::rounds::BATCH;
 use super::{Collective, Combiner, Team, Topic};
 use crate::buffer::Buffer;
 use crate::error::Result;
 use crate::forms::Operation;
 use crate::objects::{Comm, Handler};
-use crate::request::Undo;
+use crate::request::{Owner, Undo};
 use crate::state::Rank;
 use std::rc::Rc;
 
-/// Above this, working on slices in place beats sending partial results.
-const MAX_PARTIAL_BYTES: u32 = 2048;
+/// Up to this, messages to a single root beat a meeting, and let the other ranks leave at once.
+const MAX_ROOTED_BYTES: u32 = 4 << 10;
 
 #[derive(Clone)]
 pub struct Vectors {
@@ -20,6 +21,8 @@ pub struct Vectors {
     pub receive: Buffer,
     /// Where in the result the rank's part starts. `None` if only a schedule will do.
     pub start: Option<u32>,
+    /// The only member that gets a result, if there is such a one.
+    pub root: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -42,7 +45,8 @@ where
 #[inline(always)]
 pub fn barrier(comm: Rc<Comm>, topic: Topic) -> impl Operation + Clone + use<> {
     let (send, receive) = Default::default();
-    let vectors = Vectors { combiner: Combiner::Nothing, send, receive, start: Some(0) };
+    let vectors =
+        Vectors { combiner: Combiner::Nothing, send, receive, start: Some(0), root: None };
     reduction(comm, topic, vectors, async |team: Team, _| team.barrier().await)
 }
 
@@ -50,29 +54,34 @@ impl Rank<'_> {
     /// Whether a reduction of that length to all ranks is a meeting with partial results.
     #[inline(always)]
     pub fn can_meet_at_once(&self, comm: &Comm, bytes: u32) -> bool {
-        self.can_meet(comm)
-            && (bytes == 0 || bytes <= MAX_PARTIAL_BYTES && suits_partials(&comm.group, bytes))
+        self.can_meet(comm) && (bytes == 0 || suits_partials(&comm.group, bytes))
     }
 
-    /// Starts such a reduction as a part of the request. It is given as two handles.
+    /// Starts such a reduction, which is given as two handles, and gives its request. There must be
+    /// room for that.
     #[inline(always)]
     pub fn meet_at_once(
         &mut self,
         comm: &Comm,
+        handle: i32,
         topic: Topic,
         (op, datatype): (i32, i32),
         send: &Buffer,
         receive: Buffer,
-        request: i32,
-    ) {
+    ) -> i32 {
         let key = MeetingKey::new(comm.context, comm.next_collective(), topic, true)
             .reducing(send.bytes, op, datatype);
+        let is_told = self.tell_alone(comm, key, send);
+        let request = self.request_on(handle, Owner::Engine, Undo::Forbidden);
         // A rank that waits is in one meeting, which needs no budget.
-        self.meet(comm, key, Contribution::Value(send), Share { receive, start: 0 }, request);
+        let brought = Contribution::Value { send, is_told };
+        self.meet(comm, key, brought, Share { receive, start: 0 }, request);
+        request
     }
 }
 
 impl<F> Reduction<F> {
+    #[inline(always)]
     pub fn holding(self, r: &Rank, bytes: u64) -> Result<Self> {
         Ok(Self { collective: self.collective.holding(r, bytes)?, ..self })
     }
@@ -86,10 +95,8 @@ impl<F> Reduction<F> {
             Combiner::Nothing => (0, 0),
             Combiner::User { .. } => return None,
         };
-        let is_small = bytes <= MAX_PARTIAL_BYTES;
-        // With one root, eager messages let the other ranks leave at once.
-        if !r.can_meet(comm) || self.vectors.start.is_none() || is_small && *topic == Topic::Reduce
-        {
+        let is_small_and_rooted = bytes <= MAX_ROOTED_BYTES && self.vectors.root.is_some();
+        if !r.can_meet(comm) || self.vectors.start.is_none() || is_small_and_rooted {
             return None;
         }
         let sends_partials = r.can_meet_at_once(comm, bytes);
@@ -115,6 +122,20 @@ where
     fn start(self, r: &mut Rank, request: i32) -> Result {
         let Some((key, sends_partials)) = self.meeting_key(r) else {
             let Self { collective, vectors } = self;
+            if let Vectors {
+                combiner: Combiner::BuiltIn { kernel, .. },
+                root: Some(root),
+                send,
+                receive,
+                ..
+            } = &vectors
+                && r.can_meet(&collective.comm)
+                && collective.comm.size() <= BATCH
+                && send.bytes <= MAX_ROOTED_BYTES
+            {
+                return collective
+                    .start_round(r, request, |round| round.reduce(*root, *kernel, send, receive));
+            }
             return collective
                 .map(move |schedule| move |team| schedule(team, vectors))
                 .start(r, request);
@@ -123,7 +144,7 @@ where
         let (comm, Vectors { send, receive, start, .. }) = (&self.collective.comm, self.vectors);
         let share = Share { receive, start: start.unwrap_or(0) };
         if sends_partials {
-            r.meet(comm, key, Contribution::Value(&send), share, request);
+            r.meet(comm, key, Contribution::Value { send: &send, is_told: false }, share, request);
             r.charge_meeting(comm, key, request)
         } else {
             r.meet_in_place(

@@ -1,4 +1,5 @@
-//! Prefix reductions by doubling the distance: log₂ n steps, each with one message per rank.
+//! Prefix reductions across a hypercube: log₂ n steps, each with one message per rank. A rank's
+//! result has the bits that a reduction over the ranks up to it would have.
 
 use super::reduce::SCRATCH_VECTORS;
 use super::{Combiner, Team};
@@ -22,25 +23,31 @@ impl Team {
                 .unwrap_or_else(|error| self.fail(error));
             lower
         };
-        let (mut with_own, mut before): (_, Option<Bytes>) = (self.read(send), None);
+        // The total is that of the ranks which differ from this one only below `distance`.
+        let mut total = self.read(send);
+        let mut result = inclusive.then(|| total.clone());
         for distance in (0..).map(|level| 1 << level).take_while(|&distance| distance < self.size())
         {
-            let next = Some(self.rank + distance).filter(|&next| next < self.size());
-            let sent = next.map(|next| self.send(next, Outgoing::Bytes(&with_own)));
-            if let Some(previous) = self.rank.checked_sub(distance) {
-                let lower = self.collect(previous, Some(send.bytes)).await;
-                before = match before {
-                    _ if inclusive => None,
-                    Some(upper) => Some(prepend(lower.clone(), &upper).await),
-                    None => Some(lower.clone()),
-                };
-                with_own = prepend(lower, &with_own).await;
+            let partner = self.rank ^ distance;
+            // Only ranks beyond both halves have a use for their joint total.
+            let has_use = (self.rank | (2 * distance - 1)) + 1 < self.size();
+            let sends = partner < self.size() && (partner > self.rank || has_use);
+            let sent = sends.then(|| self.send(partner, Outgoing::Bytes(&total)));
+            if partner < self.rank {
+                let lower = self.collect(partner, Some(send.bytes)).await;
+                if has_use {
+                    total = prepend(lower.clone(), &total).await;
+                }
+                result = Some(match result {
+                    Some(upper) => prepend(lower, &upper).await,
+                    None => lower,
+                });
+            } else if has_use {
+                total = prepend(total, &self.collect(partner, Some(send.bytes)).await).await;
             }
             self.finish_all(sent).await;
         }
-        if let Some(result) = if inclusive { Some(with_own) } else { before } {
-            self.write(receive, &result);
-        }
+        result.inspect(|result| self.write(receive, result));
         Ok(())
     }
 }

@@ -1,16 +1,13 @@
 //! The members of one collective, and the messages between them.
 
+use super::rounds::BATCH;
 use crate::budget::Charge;
 use crate::buffer::Buffer;
 use crate::error::{Error, Result};
-use crate::mpi;
 use crate::objects::{Context, Group};
-use crate::protocol::{Bytes, Key, Outgoing, truncated};
-use crate::request::{Landing, Request};
+use crate::protocol::{Bytes, Key, Outgoing, too_short};
+use crate::request::Landing;
 use crate::task::Task;
-
-/// How many peers a rank deals with at a time, which bounds its requests in a large job.
-pub const BATCH: u32 = 32;
 
 /// Where the root of a collective is, seen from one rank.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,19 +31,12 @@ pub struct Team {
     /// The request that the collective is a part of.
     pub request: i32,
     context: Context,
-    tag: i32,
+    pub(super) tag: i32,
 }
 
 /// A send or a receive, unless it has already finished.
 #[must_use]
 pub struct Transfer(Option<i32>);
-
-#[cold]
-fn too_short(from: u32, brought: u64, expected: u32) -> Error {
-    let message =
-        format!("rank {from} brought {brought} bytes to the collective, and this rank {expected}");
-    Error::new(mpi::ERR_COUNT, message)
-}
 
 impl Team {
     pub fn new(
@@ -86,14 +76,6 @@ impl Team {
         self.task.with(|r| buffer.write(r.host(), 0, bytes));
     }
 
-    /// Stands in for a message from the rank to itself.
-    pub fn copy(&self, from: &Buffer, to: &Buffer) {
-        if from.bytes > to.bytes {
-            self.fail(truncated(from.rank, from.bytes, to.bytes));
-        }
-        self.task.with(|r| from.copy_to(r.host(), to));
-    }
-
     /// Notes an error and goes on, so that the other members are not left waiting.
     pub fn fail(&self, error: Error) {
         self.task.with(|r| r.request(self.request).fail(error));
@@ -125,10 +107,6 @@ impl Team {
         })
     }
 
-    pub fn receive(&self, from: u32, into: Buffer) -> Transfer {
-        self.post(from, Landing::Guest(into))
-    }
-
     /// Waits for a transfer, and gives what it collected.
     pub async fn finish(&self, transfer: Transfer) -> Bytes {
         let Some(request) = transfer.0 else { return Bytes::new() };
@@ -158,15 +136,6 @@ impl Team {
 
     pub async fn send_bytes(&self, to: u32, bytes: &[u8]) {
         self.finish(self.send(to, Outgoing::Bytes(bytes))).await;
-    }
-
-    /// Receives a message that must fit the buffer exactly, and says whether it did.
-    pub async fn fill(&self, from: u32, into: &Buffer) -> bool {
-        let Transfer(Some(request)) = self.receive(from, into.clone()) else { return true };
-        let Request { error, status, .. } = self.task.completed(request).await;
-        let is_short = status.bytes < into.bytes.into();
-        let error = error.or_else(|| is_short.then(|| too_short(from, status.bytes, into.bytes)));
-        error.map(|error| self.fail(error)).is_none()
     }
 
     /// Receives into host memory. With a `length`, any other length is an error.

@@ -248,7 +248,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The blocks that come next.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Run {
         if self.used == self.run.length * self.run.count {
             self.next_run();
@@ -267,6 +267,28 @@ impl<'a> Cursor<'a> {
             count: if within == 0 { count - passed } else { 1 },
             stride,
         }
+    }
+
+    /// If the position is between two pieces, the plain blocks that follow at its level, each as an
+    /// offset and a length. [`Cursor::pass_blocks`] moves past them.
+    #[inline(always)]
+    pub fn blocks(&self) -> impl Iterator<Item = (i64, u64)> + use<'a> {
+        let level = self.levels.last().filter(|_| self.used == self.run.length * self.run.count);
+        let (pieces, base) =
+            level.map_or((&[][..], 0), |level| (&level.pieces[level.next..], level.base));
+        let blocks = pieces.iter().take_while(|piece| piece.is_block());
+        blocks.map(move |piece| (base.wrapping_add(piece.offset), piece.length))
+    }
+
+    #[inline(always)]
+    pub fn pass_blocks(&mut self, count: usize) {
+        self.levels.last_mut().into_iter().for_each(|level| level.next += count);
+    }
+
+    /// The offset of the position, if the bytes from there on are contiguous without end.
+    #[inline(always)]
+    pub fn endless(&self) -> Option<i64> {
+        (self.run.length == ENDLESS).then_some(self.run.offset.wrapping_add(self.used as i64))
     }
 
     /// Passes bytes of the run that [`Cursor::peek`] gave.

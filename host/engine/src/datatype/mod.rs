@@ -5,11 +5,13 @@ mod builder;
 pub mod external;
 mod layout;
 mod order;
+mod pair;
 
 pub use basic::{Basic, Class};
 pub use builder::Builder;
 pub use layout::{Cursor, Layout, Run};
 use order::Order;
+pub use pair::pair;
 
 use crate::budget::Charge;
 use crate::mpi;

@@ -1,10 +1,23 @@
 //! Who neighbours whom in a communicator.
 
 use crate::budget::Charge;
+use std::cell::OnceCell;
 
 pub struct Topology {
     pub shape: Shape,
-    pub _charge: Charge,
+    neighbors: OnceCell<[Vec<Option<u32>>; 2]>,
+    _charge: Charge,
+}
+
+impl Topology {
+    pub fn new(shape: Shape, charge: Charge) -> Self {
+        Self { shape, neighbors: OnceCell::new(), _charge: charge }
+    }
+
+    /// The sources and the destinations of the neighbourhood collectives of the rank that holds it.
+    pub fn neighbors(&self, rank: u32) -> &[Vec<Option<u32>>; 2] {
+        self.neighbors.get_or_init(|| self.shape.neighbors(rank))
+    }
 }
 
 pub enum Shape {
@@ -78,8 +91,7 @@ impl Shape {
         &edges[start as usize..ends[rank as usize] as usize]
     }
 
-    /// The sources and the destinations of a rank's neighbourhood collectives.
-    pub fn neighbors(&self, rank: u32) -> [Vec<Option<u32>>; 2] {
+    fn neighbors(&self, rank: u32) -> [Vec<Option<u32>>; 2] {
         let both_ways: Vec<_> = match self {
             Self::Cartesian(grid) => {
                 let sides =

@@ -6,13 +6,14 @@ use crate::state::State;
 
 impl State {
     /// Takes back whatever of the request is still unmatched.
-    #[inline]
+    #[inline(always)]
     pub fn cancel(&mut self, rank: u32, handle: i32) {
         let request = self.request(rank, handle);
         match request.undo {
             Undo::Nothing | Undo::Forbidden => {}
             Undo::Posted(key) => {
-                (request.undo, request.landing) = (Undo::Nothing, Landing::Nowhere);
+                request.undo = Undo::Nothing;
+                request.landing = Landing::Nowhere;
                 request.status.cancelled = true;
                 self.processes[rank].mailbox.posted.withdraw(key, |&posted| posted == handle);
                 self.finish_part(rank, handle);

@@ -126,6 +126,11 @@ pub enum Kind {
         key: MeetingKey,
         inline: Inline,
     },
+    /// The same for a whole row of shards.
+    Row {
+        key: MeetingKey,
+        inline: Inline,
+    },
     /// The buffers of a shard's ranks.
     Offers {
         key: MeetingKey,
@@ -154,6 +159,13 @@ impl Inline {
             words: [cells[0].get(), cells[1].get(), cells[2].get(), cells[3].get()],
             length,
         })
+    }
+
+    /// The same bytes after two numbers, if all of that fits.
+    #[inline(always)]
+    pub fn after(self, [first, second]: [u32; 2]) -> Option<Self> {
+        let words = [first.to_le(), second.to_le(), self.words[0], self.words[1]];
+        (self.length <= 8).then_some(Self { words, length: self.length + 8 })
     }
 
     /// Splits a payload into what goes in the frame and what goes beside it. One of them is empty.

@@ -143,6 +143,7 @@ impl State {
                 self.finish_part(rank, request);
             }
             Kind::Partial { key, inline } => self.hear_partial(key, inline.join(payload)),
+            Kind::Row { key, inline } => self.hear_row(key, inline.join(payload)),
             Kind::Offers { key, offers } => self.hear_offers(key, offers),
             Kind::Worked { key } => self.hear_worked(key),
         }

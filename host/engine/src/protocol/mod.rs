@@ -2,6 +2,7 @@
 
 mod cancel;
 mod frame;
+mod gate;
 mod links;
 mod matching;
 mod query;
@@ -10,10 +11,11 @@ mod send;
 mod shared_copy;
 
 pub use frame::{Envelope, Frame, Inline, Kind, Purpose};
+pub use gate::{Gate, GateSlot, Hand};
 pub use links::Links;
 pub use matching::Key;
 pub use query::{Exposure, Question, Update};
-pub use receive::{Body, Mailbox, Message, truncated};
+pub use receive::{Body, Mailbox, Message, too_short, truncated};
 pub use send::Outgoing;
 
 /// A message in host memory. A few numbers need no allocation.

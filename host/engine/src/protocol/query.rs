@@ -1,8 +1,8 @@
 //! What a shard does for other ranks in a window or a file, without its own rank taking part.
 //!
-//! One shard answers all questions about one target, one at a time. That makes updates atomic.
+//! One shard answers all questions about one target. An origin that has its [`Gate`] need not ask.
 
-use super::Kind;
+use super::{Gate, GateSlot, Hand, Kind, Outgoing};
 use crate::budget::Charge;
 use crate::buffer::Buffer;
 use crate::mpi;
@@ -11,14 +11,14 @@ use crate::reduce::Kernel;
 use crate::state::{Rank, State};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
+use std::sync::Arc;
 
 const CHUNK_BYTES: u32 = 8 << 10;
 
 /// The target's side of a window or a file.
 #[derive(Default)]
 pub struct Exposure {
-    holders: u64,
-    exclusive: bool,
+    gate: Arc<Gate>,
     /// Who waits for the lock, and whether for an exclusive one.
     waiting: VecDeque<(Asker, bool)>,
     /// In a dynamic window, where each attached region ends, by its start.
@@ -41,6 +41,8 @@ pub struct Query {
 }
 
 pub enum Question {
+    /// Only from within the process.
+    Gate(GateSlot),
     Lock {
         exclusive: bool,
     },
@@ -104,11 +106,12 @@ impl Exposure {
 
     /// The next asker that may have the lock, in the order of asking.
     fn grant(&mut self) -> Option<Asker> {
-        let is_free = |&mut (_, exclusive): &mut (Asker, bool)| {
-            self.holders == 0 || !(exclusive || self.exclusive)
-        };
-        let (asker, exclusive) = self.waiting.pop_front_if(is_free)?;
-        (self.holders, self.exclusive) = (self.holders + 1, exclusive);
+        let may_enter =
+            |&mut (_, exclusive): &mut (Asker, bool)| self.gate.enter(Hand::Target, exclusive);
+        let (asker, _) = self.waiting.pop_front_if(may_enter)?;
+        if self.waiting.is_empty() {
+            self.gate.set_queued(false);
+        }
         Some(asker)
     }
 }
@@ -126,12 +129,17 @@ impl State {
             );
         };
         let answer = match question {
+            Question::Gate(slot) => {
+                slot.get_or_init(|| exposure.gate.clone());
+                Ok(0)
+            }
             Question::Lock { exclusive } => {
+                exposure.gate.set_queued(true);
                 exposure.waiting.push_back((asker, exclusive));
                 return self.grant_locks(rank, context);
             }
             Question::Unlock => {
-                exposure.holders = exposure.holders.saturating_sub(1);
+                exposure.gate.leave(Hand::Target);
                 self.grant_locks(rank, context);
                 Ok(0)
             }
@@ -142,7 +150,8 @@ impl State {
             Question::Set(value) => Ok(std::mem::replace(&mut exposure.counter, value)),
             Question::Access { target, checked, fetch, update } => {
                 if checked || target.all_blocks(|block| exposure.covers(block)) {
-                    self.access(&target, fetch, update);
+                    let gate = exposure.gate.clone();
+                    self.access(&gate, &target, fetch.as_ref(), &update);
                     Ok(0)
                 } else {
                     Err(Box::new((
@@ -163,36 +172,41 @@ impl State {
         }
     }
 
-    fn access(&mut self, target: &Buffer, fetch: Option<Buffer>, update: Update) {
-        let host = &mut *self.host;
+    pub fn access(
+        &mut self,
+        gate: &Gate,
+        target: &Buffer,
+        fetch: Option<&Buffer>,
+        update: &Update,
+    ) {
+        let (host, _updating) = (&mut *self.host, gate.updating());
         if let Some(result) = fetch {
-            target.copy_to(host, &result);
+            target.copy_to(host, result);
         }
-        match update {
-            Update::None => {}
+        let (operand, kernel, chunk) = match update {
+            Update::None => return,
             Update::SwapIfEqual { expected, replacement } => {
-                if target.to_vec(host) == expected {
-                    target.write(host, 0, &replacement);
+                if target.to_vec(host) == *expected {
+                    target.write(host, 0, replacement);
                 }
+                return;
             }
             Update::CombineCopy { operand, kernel } => {
-                let mut value = super::Outgoing::Guest(target).first(host, operand.len() as u32);
-                kernel(&mut value, &operand);
-                target.write(host, 0, &value);
+                (Outgoing::Bytes(operand), kernel, CHUNK_BYTES)
             }
             Update::Combine { origin, kernel, element_bytes } => {
-                let (bytes, chunk) =
-                    (origin.bytes.min(target.bytes), CHUNK_BYTES - CHUNK_BYTES % element_bytes);
-                let mut scratch = super::Bytes::from_elem(0, 2 * chunk.min(bytes) as usize);
-                for offset in (0..bytes).step_by(chunk as usize) {
-                    let length = chunk.min(bytes - offset) as usize;
-                    let (old, new) = scratch[..2 * length].split_at_mut(length);
-                    target.read(host, offset, old);
-                    origin.read(host, offset, new);
-                    kernel(old, new);
-                    target.write(host, offset, old);
-                }
+                (Outgoing::Guest(origin), kernel, CHUNK_BYTES - CHUNK_BYTES % element_bytes)
             }
+        };
+        let (bytes, mut offset) = (operand.length().min(target.bytes), 0);
+        while offset < bytes {
+            let length = chunk.min(bytes - offset);
+            let (old, new) = self.scratch.bytes(2 * length).split_at_mut(length as usize);
+            target.read(host, offset, old);
+            operand.read(host, offset, new);
+            kernel(old, new);
+            target.write(host, offset, old);
+            offset += length;
         }
     }
 }

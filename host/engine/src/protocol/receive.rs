@@ -55,6 +55,13 @@ pub fn truncated(from: u32, length: u32, room: u32) -> Error {
     Error::new(mpi::ERR_TRUNCATE, message)
 }
 
+#[cold]
+pub fn too_short(from: u32, brought: u64, expected: u32) -> Error {
+    let message =
+        format!("rank {from} brought {brought} bytes to the collective, and this rank {expected}");
+    Error::new(mpi::ERR_COUNT, message)
+}
+
 impl Request {
     #[inline(always)]
     fn note_match(&mut self, envelope: &Envelope, bytes: u32) {
@@ -184,6 +191,7 @@ impl State {
         let room = match &landing {
             Landing::Guest(buffer) => buffer.bytes,
             Landing::Collect(limit) => *limit,
+            Landing::Operand(operands, _) => operands.width(),
             Landing::Nowhere | Landing::Collected(_) => 0,
         };
         if length > room {
@@ -223,6 +231,9 @@ impl State {
             }
             ((Landing::Guest(into), _), Outgoing::Guest(from)) => {
                 from.copy_to(&mut *self.host, &into)
+            }
+            ((Landing::Operand(operands, member), length), data) => {
+                self.add_operand(&operands, member, data, length);
             }
             ((_, length), data) => self.collect(envelope.to, receive, data, length),
         }

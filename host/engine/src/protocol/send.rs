@@ -21,21 +21,49 @@ impl Outgoing<'_> {
         }
     }
 
+    /// Fills `into` with the bytes from `offset` on.
+    #[inline]
+    pub fn read(self, host: &mut dyn Host, offset: u32, into: &mut [u8]) {
+        match self {
+            Self::Bytes(bytes) => into.copy_from_slice(&bytes[offset as usize..][..into.len()]),
+            Self::Guest(buffer) => buffer.read(host, offset, into),
+        }
+    }
+
     /// A copy of the first `length` bytes.
     #[inline]
     pub fn first(self, host: &mut dyn Host, length: u32) -> Bytes {
-        match self {
-            Self::Bytes(bytes) => Bytes::from_slice(&bytes[..length as usize]),
-            Self::Guest(buffer) => {
-                let mut bytes = Bytes::from_elem(0, length as usize);
-                buffer.read(host, 0, &mut bytes);
-                bytes
-            }
-        }
+        let mut bytes = Bytes::from_elem(0, length as usize);
+        self.read(host, 0, &mut bytes);
+        bytes
     }
 }
 
 impl Rank<'_> {
+    /// For a rank that will wait for its peer anyway, whether one copy beats two through a frame.
+    #[inline(always)]
+    pub fn is_better_announced(&self, to: u32, bytes: u32) -> bool {
+        const MAX_TWICE_COPIED_BYTES: u32 = 4 << 10;
+        bytes > MAX_TWICE_COPIED_BYTES
+            && self.state.config.tuning.meetings
+            && !self.state.processes.holds(to)
+    }
+
+    /// Like [`State::send_eagerly`], for such a rank.
+    #[inline(always)]
+    pub fn send_if_short(&mut self, envelope: &Envelope, data: Outgoing<'_>) -> bool {
+        match data {
+            _ if self.is_better_announced(envelope.to, data.length()) => false,
+            Outgoing::Guest(&Buffer { address, bytes, layout: None, .. })
+                if self.can_send_eagerly(bytes) =>
+            {
+                self.send_plain(*envelope, address, bytes);
+                true
+            }
+            _ => self.state.send_eagerly(envelope, data),
+        }
+    }
+
     /// Sends a plain array for which [`Rank::can_send_eagerly`] holds.
     #[inline(always)]
     pub fn send_plain(&mut self, envelope: Envelope, address: u32, bytes: u32) {
@@ -62,16 +90,11 @@ impl Rank<'_> {
         let (from, process) = (self.id, &mut **self);
         process.sends += 1;
         process.traffic.count_sent(bytes);
-        let envelope = Envelope {
-            context: key.context,
-            serial: process.sends,
-            from,
-            to,
-            source: key.source,
-            tag: key.tag,
-        };
-        self.state.observe(move |observer| observer.sent(&envelope, bytes));
-        envelope
+        let (Key { context, source, tag }, serial) = (key, process.sends);
+        // Built anew for an observer, so that it can otherwise stay in registers.
+        let envelope = move || Envelope { context, serial, from, to, source, tag };
+        self.state.observe(move |observer| observer.sent(&envelope(), bytes));
+        envelope()
     }
 }
 
@@ -107,8 +130,12 @@ impl State {
 
     #[inline(never)]
     fn send_packed(&mut self, envelope: &Envelope, buffer: &Buffer) -> bool {
-        let packed = buffer.to_vec(&mut *self.host);
-        self.send_eagerly(envelope, Outgoing::Bytes(&packed))
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let packed = scratch.bytes(buffer.bytes);
+        buffer.read(&mut *self.host, 0, packed);
+        let is_sent = self.send_eagerly(envelope, Outgoing::Bytes(packed));
+        self.scratch = scratch;
+        is_sent
     }
 
     /// Within a shard, a message goes straight into a receive that waits for it, and needs no credit.

@@ -1,8 +1,8 @@
 //! A large copy that the receiver's and the sender's shard do together.
 //!
-//! The receiver takes chunks from the front and the sender from the back, so that a repeated
-//! transfer finds each half in the same cache. Neither waits for the other: a sender that is busy
-//! just finds nothing left.
+//! The lower rank's shard takes chunks from the front and the other from the back, so that a
+//! repeated transfer finds each half in the same cache, whichever way it goes. Neither waits for
+//! the other: a sender that is busy just finds nothing left.
 
 use super::Kind;
 use crate::buffer::Buffer;
@@ -33,16 +33,22 @@ impl State {
             Arc::new(SharedCopy { from, to, bytes, chunks, claimed: 1.into(), copied: 0.into() });
         self.tell(sender, Kind::Share(copy.clone()));
         let later = (1..).take_while(|_| copy.claim());
-        self.copy_chunks(&copy, std::iter::once(0).chain(later));
+        self.copy_chunks(&copy, std::iter::once(0).chain(later), copy.to.0.rank < sender);
     }
 
     pub(super) fn help_copy(&mut self, copy: &SharedCopy) {
-        self.copy_chunks(copy, (0..copy.chunks).rev().take_while(|_| copy.claim()));
+        let turns = (0..copy.chunks).take_while(|_| copy.claim());
+        self.copy_chunks(copy, turns, copy.from.0.rank <= copy.to.0.rank);
     }
 
-    fn copy_chunks(&mut self, copy: &SharedCopy, chunks: impl Iterator<Item = u32>) {
+    fn copy_chunks(
+        &mut self,
+        copy: &SharedCopy,
+        turns: impl Iterator<Item = u32>,
+        from_front: bool,
+    ) {
         let mut count = 0;
-        for chunk in chunks {
+        for chunk in turns.map(|turn| if from_front { turn } else { copy.chunks - 1 - turn }) {
             copy.from.0.copy_range(
                 &mut *self.host,
                 &copy.to.0,

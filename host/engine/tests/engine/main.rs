@@ -1,6 +1,7 @@
 //! The engine's tests. They share one binary, because each costs a link.
 
 mod cancel;
+mod collectives;
 mod datatypes;
 mod disagreement;
 mod errors;
@@ -13,3 +14,4 @@ mod requests;
 mod simulator;
 mod wild;
 mod wild_calls;
+mod windows;

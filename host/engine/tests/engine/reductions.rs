@@ -23,8 +23,8 @@ fn vector(random: &mut Rng, length: usize) -> Vec<f64> {
 
 #[test]
 fn sums_follow_one_tree_on_any_shards_with_or_without_meetings() {
-    for_seeds(300, |random| {
-        let ranks = random.u32(1..=13);
+    for_seeds(500, |random| {
+        let ranks = random.u32(1..=19);
         let job = Job::initialized(&random::config(random, ranks));
         job.set_queue_capacity(pick(random, &[1, 64]));
         // The world, every other or third rank, and the same in a random order.
@@ -43,14 +43,14 @@ fn sums_follow_one_tree_on_any_shards_with_or_without_meetings() {
 
         let name = pick(
             random,
-            &["MPI_Allreduce", "MPI_Allreduce", "MPI_Reduce", "MPI_Reduce_scatter_block"],
+            &["MPI_Allreduce", "MPI_Reduce", "MPI_Reduce_scatter_block", "MPI_Scan", "MPI_Exscan"],
         );
         let (scatters, is_in_place) = (name.contains("scatter"), random::one_in(random, 4));
         // On both sides of the length at which meetings change their method, and of their chunks.
         let count = if scatters {
             pick(random, &[1, 30, 200])
         } else {
-            pick(random, &[1, 5, 256, 257, 1100])
+            pick(random, &[1, 5, 256, 512, 513, 1023, 1100])
         };
         let length = if scatters { count * ranks as usize } else { count };
         let inputs: Vec<_> = (0..ranks).map(|_| vector(random, length)).collect();
@@ -64,7 +64,8 @@ fn sums_follow_one_tree_on_any_shards_with_or_without_meetings() {
             } else {
                 (input, rank.zeros(8 * count))
             };
-            outputs.push(gets_result.then_some(receive));
+            let is_defined = name != "MPI_Exscan" || team[0] != id;
+            outputs.push((gets_result && is_defined).then_some(receive));
             let root = (name == "MPI_Reduce").then_some(team.len() as i32 - 1);
             [send, receive, count as i32, DOUBLE, SUM]
                 .into_iter()
@@ -77,9 +78,14 @@ fn sums_follow_one_tree_on_any_shards_with_or_without_meetings() {
         for (rank, output) in
             job.ranks().zip(outputs).filter_map(|(rank, output)| Some((rank, output?)))
         {
-            let team = team_of(rank.id as usize);
-            let place =
-                team.iter().take_while(|&&member| scatters && member != rank.id as usize).count();
+            let mut team = team_of(rank.id as usize);
+            let before = team.iter().take_while(|&&member| member != rank.id as usize).count();
+            let place = if scatters { before } else { 0 };
+            match name {
+                "MPI_Scan" => team.truncate(before + 1),
+                "MPI_Exscan" => team.truncate(before),
+                _ => {}
+            }
             let sum = |index: usize| {
                 tree_sum(&team.iter().map(|&member| inputs[member][index]).collect::<Vec<_>>())
             };

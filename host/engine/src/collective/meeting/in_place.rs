@@ -13,6 +13,10 @@ use crate::state::{Rank, State};
 /// A few of these fit in the first-level cache together.
 const CHUNK_BYTES: u32 = 8 << 10;
 
+/// This many ranks fetch their blocks together. Those lie side by side at each sender, so they share
+/// its pages and the processor reads ahead.
+const TILE: usize = 8;
+
 /// One member's buffers. A reduction has one to send and a share, and an exchange has blocks.
 #[derive(Clone, Default)]
 pub struct Offer {
@@ -55,8 +59,10 @@ impl State {
             let mut all: Vec<&Offer> =
                 meeting.all_offers.iter().flat_map(|offers| offers.iter()).collect();
             all.sort_by_key(|offer| offer.rank);
-            if key.is_about(Topic::Allgather) || key.is_about(Topic::Alltoall) {
-                self.pull_blocks(key.is_about(Topic::Allgather), &meeting.members, &all);
+            if key.is_about(Topic::Allgather) {
+                self.pull_once(&meeting.members, &all);
+            } else if key.is_about(Topic::Alltoall) {
+                meeting.members.chunks(TILE).for_each(|tile| self.pull_blocks(tile, &all));
             } else {
                 self.reduce_slice(key, &all, &site);
             }
@@ -82,7 +88,17 @@ impl State {
         let chunk = CHUNK_BYTES - CHUNK_BYTES % basic.size;
         let (fold, host) = (&mut self.meetings.fold, &mut *self.host);
         for offset in (start..end).step_by(chunk as usize) {
-            fold.reset(chunk.min(end - offset) as usize);
+            let length = chunk.min(end - offset);
+            fold.reset(length as usize);
+            if let Some(inclusive) = key.scan() {
+                let value = self.scratch.bytes(length);
+                for offer in all {
+                    offer.send.get(0).read(host, offset, value);
+                    let store = |result: &[u8]| offer.share.store(host, offset, result);
+                    fold.scan((kernel, inclusive), offer.rank, value, store);
+                }
+                continue;
+            }
             for offer in all {
                 let span = Span { first: offer.rank, ranks: 1 };
                 fold.push(kernel, span, |value| offer.send.get(0).read(host, offset, value));
@@ -93,46 +109,77 @@ impl State {
     }
 
     /// Each shard fetches what its own ranks are to receive.
-    fn pull_blocks(&mut self, is_allgather: bool, own: &[Member], all: &[&Offer]) {
+    fn pull_blocks(&mut self, own: &[Member], all: &[&Offer]) {
+        let mut received_bytes = [0; TILE];
+        for peer in all {
+            for (member, received_bytes) in own.iter().zip(&mut received_bytes) {
+                let (send, receive) = (&peer.send, &all[member.rank as usize].receive);
+                // Plain blocks stay in registers. Moving a buffer would wait for the last copy's stores.
+                let bytes = match (send.array(member.rank), receive.array(peer.rank)) {
+                    (Some(from), Some(into)) => self.pull(member, &from, &into),
+                    _ => self.pull(member, &send.get(member.rank), &receive.get(peer.rank)),
+                };
+                *received_bytes += u64::from(bytes);
+            }
+        }
+        own.iter()
+            .zip(received_bytes)
+            .for_each(|(member, bytes)| self.count_exchange(member, all, bytes));
+    }
+
+    #[inline(always)]
+    fn pull(&mut self, member: &Member, from: &Buffer, into: &Buffer) -> u32 {
+        if from.bytes > into.bytes {
+            let (rank, request) = member.owner;
+            self.request(rank, request).fail(truncated(from.rank, from.bytes, into.bytes));
+        }
+        from.copy_to(&mut *self.host, into);
+        from.bytes
+    }
+
+    /// In an allgather everyone gets the same, and one long copy beats many short ones.
+    fn pull_once(&mut self, own: &[Member], all: &[&Offer]) {
         let mut gathered: Option<Buffer> = None;
         for member in own {
-            let offer = all[member.rank as usize];
-            let whole = offer.receive.contiguous(all.len() as u32).filter(|_| is_allgather);
-            let (rank, request) = member.owner;
-            let mut received_bytes = 0;
-            if let Some((from, into)) = gathered
-                .as_ref()
-                .zip(whole.as_ref())
-                .filter(|(from, into)| from.bytes == into.bytes)
-            {
-                // Everyone gets the same, and one long copy beats many short ones.
-                from.copy_to(&mut *self.host, into);
-                received_bytes = into.bytes.into();
-            } else {
-                for peer in all {
-                    let (from, into) = (peer.send.get(offer.rank), offer.receive.get(peer.rank));
-                    if from.bytes > into.bytes {
-                        self.request(rank, request)
-                            .fail(truncated(from.rank, from.bytes, into.bytes));
-                    }
+            let whole = all[member.rank as usize].receive.contiguous(all.len() as u32);
+            match (&gathered, whole) {
+                (Some(from), Some(into)) if from.bytes == into.bytes => {
                     from.copy_to(&mut *self.host, &into);
-                    received_bytes += u64::from(from.bytes);
+                    self.count_exchange(member, all, into.bytes.into());
                 }
-                gathered = whole.filter(|whole| {
-                    received_bytes == whole.bytes.into()
-                        && self.request(rank, request).error.is_none()
-                });
+                (_, whole) => {
+                    self.pull_blocks(std::slice::from_ref(member), all);
+                    let fills = |whole: &Buffer| {
+                        all.iter()
+                            .all(|peer| peer.send.get(0).bytes == whole.bytes / all.len() as u32)
+                    };
+                    gathered = whole.filter(fills);
+                }
             }
-            let traffic = &mut self.processes[rank].traffic;
-            traffic.messages_sent += all.len() as u64;
-            traffic.bytes_sent += offer.send.total_bytes(all.len() as u32);
-            traffic.messages_received += all.len() as u64;
-            traffic.bytes_received += received_bytes;
         }
+    }
+
+    fn count_exchange(&mut self, member: &Member, all: &[&Offer], received_bytes: u64) {
+        let traffic = &mut self.processes[member.owner.0].traffic;
+        traffic.messages_sent += all.len() as u64;
+        traffic.bytes_sent += all[member.rank as usize].send.total_bytes(all.len() as u32);
+        traffic.messages_received += all.len() as u64;
+        traffic.bytes_received += received_bytes;
     }
 }
 
 impl Blocks {
+    /// Like [`Blocks::get`], for a block without a layout.
+    #[inline(always)]
+    fn array(&self, peer: u32) -> Option<Buffer> {
+        let (&Buffer { rank, address, bytes, ref layout }, offset) = match self {
+            Self::Regular { first, stride } => (first, stride.wrapping_mul(peer)),
+            Self::Listed(buffers) => (&buffers[peer as usize], 0),
+        };
+        let address = address.wrapping_add(offset);
+        if layout.is_none() { Some(Buffer { rank, address, bytes, layout: None }) } else { None }
+    }
+
     /// All blocks as one, if they follow each other without gaps.
     fn contiguous(&self, peers: u32) -> Option<Buffer> {
         match self {

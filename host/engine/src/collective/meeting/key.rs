@@ -54,8 +54,16 @@ impl MeetingKey {
         self.terms & PARTIALS != 0
     }
 
+    #[inline(always)]
     pub(super) fn is_about(self, topic: Topic) -> bool {
         (self.terms >> TOPIC_SHIFT) as u8 == topic as u8
+    }
+
+    /// For a scan, whether it is inclusive.
+    #[inline(always)]
+    pub(super) fn scan(self) -> Option<bool> {
+        (self.is_about(Topic::Scan) || self.is_about(Topic::Exscan))
+            .then(|| self.is_about(Topic::Scan))
     }
 
     /// `None` if there is nothing to reduce.

@@ -20,6 +20,7 @@ use crate::error::Result;
 use crate::host::{Host, Payload};
 use crate::objects::Comm;
 use crate::protocol::Kind;
+use crate::reduce::Kernel;
 use crate::state::{Rank, State};
 use foldhash::HashMap;
 use std::rc::Rc;
@@ -45,6 +46,8 @@ struct Member {
 #[derive(Default)]
 struct Meeting {
     site: Option<Rc<Site>>,
+    /// `None` if there is nothing to reduce.
+    kernel: Option<Kernel>,
     /// The shard's own members in rank order, with either their offers or their values.
     members: Vec<Member>,
     offers: Vec<Offer>,
@@ -55,7 +58,10 @@ struct Meeting {
     worked: usize,
     has_worked: bool,
     all_offers: Vec<Arc<[Offer]>>,
+    /// The subtrees of the shard's own row, and those of the other rows that it has heard of.
     partials: Vec<u8>,
+    far_partials: Vec<u8>,
+    rows_heard: usize,
 }
 
 /// Mostly one or two are under way. Those are found without hashing, and their room is used again.
@@ -63,7 +69,7 @@ struct Meeting {
 pub struct Meetings {
     few: [(Option<MeetingKey>, Option<Box<Meeting>>); 4],
     many: HashMap<MeetingKey, Box<Meeting>>,
-    fold: Fold,
+    pub(super) fold: Fold,
 }
 
 /// A meeting that was taken out, with its place among the few.
@@ -110,16 +116,23 @@ impl Meeting {
         Box::default()
     }
 
-    /// Whether every member, here and elsewhere, has signed in.
+    /// Whether every member has signed in, here and at the shards that tell this one directly.
     #[inline(always)]
-    fn is_full(&self) -> bool {
-        self.missing == 0 && self.site.as_ref().is_some_and(|site| self.heard == site.others.len())
+    fn is_full(&self, key: MeetingKey) -> bool {
+        let tellers = |site: &Site| {
+            if key.sends_partials() { site.row.beside.len() } else { site.others.len() }
+        };
+        self.missing == 0 && self.site.as_deref().is_some_and(|site| self.heard == tellers(site))
     }
 }
 
 /// What a rank brings to a meeting.
 pub enum Contribution<'a> {
-    Value(&'a Buffer),
+    /// `is_told` if the other shards already have the value.
+    Value {
+        send: &'a Buffer,
+        is_told: bool,
+    },
     Offer(Offer),
 }
 
@@ -128,6 +141,12 @@ impl Rank<'_> {
     #[inline(always)]
     pub(super) fn can_meet(&self, comm: &Comm) -> bool {
         self.state.config.tuning.meetings && !comm.is_inter && comm.size() > 1
+    }
+
+    #[inline(always)]
+    fn site<'a>(&self, comm: &'a Comm) -> &'a Rc<Site> {
+        let placement = &self.state.config.placement;
+        comm.site.get_or_init(|| Rc::new(Site::new(&comm.group, comm.rank, placement)))
     }
 
     /// Joins a meeting, as a part of the request.
@@ -140,16 +159,16 @@ impl Rank<'_> {
         share: Share,
         request: i32,
     ) {
+        let site = self.site(comm);
+        let is_told = matches!(brought, Contribution::Value { is_told: true, .. });
         let own = self.request(request);
         own.pending += 1;
         let (key, state) = (key.in_round(own.starts), &mut *self.state);
-        let site = comm
-            .site
-            .get_or_init(|| Rc::new(Site::new(&comm.group, comm.rank, &state.config.placement)));
         let mut taken = state.meetings.take(key);
         let (meeting, place, members) = (&mut *taken.0, site.place as usize, site.members as usize);
         if meeting.site.is_none() {
             (meeting.site, meeting.missing) = (Some(site.clone()), site.members);
+            meeting.kernel = key.reduction().map(|(kernel, _)| kernel);
             if meeting.members.len() != members {
                 meeting.members.resize_with(members, Member::default);
             }
@@ -168,8 +187,8 @@ impl Rank<'_> {
         (receive.rank, receive.address, receive.bytes, receive.layout) =
             (rank, address, bytes, layout);
         match brought {
-            Contribution::Value(buffer) if buffer.bytes == 0 => {}
-            Contribution::Value(buffer) => {
+            Contribution::Value { send: buffer, .. } if buffer.bytes == 0 => {}
+            Contribution::Value { send: buffer, .. } => {
                 let width = buffer.bytes as usize;
                 if meeting.values.len() < members * width {
                     meeting.values.resize(members * width, 0);
@@ -183,7 +202,7 @@ impl Rank<'_> {
         }
         meeting.missing -= 1;
         if meeting.missing == 0 && key.sends_partials() {
-            state.send_partials(key, meeting, site);
+            state.send_partials(key, meeting, if is_told { &[] } else { &site.row.beside });
         } else if meeting.missing == 0 {
             state.send_offers(key, meeting, site);
         }
@@ -227,6 +246,13 @@ impl State {
         self.advance(key, taken);
     }
 
+    pub fn hear_row(&mut self, key: MeetingKey, subtrees: &[u8]) {
+        let mut taken = self.meetings.take(key);
+        taken.0.far_partials.extend_from_slice(subtrees);
+        taken.0.rows_heard += 1;
+        self.advance(key, taken);
+    }
+
     pub fn hear_offers(&mut self, key: MeetingKey, offers: Arc<[Offer]>) {
         let mut taken = self.meetings.take(key);
         taken.0.all_offers.push(offers);
@@ -242,7 +268,7 @@ impl State {
 
     #[inline(always)]
     fn advance(&mut self, key: MeetingKey, mut taken: Taken) {
-        let is_over = taken.0.is_full() && self.conclude(key, &mut taken.0);
+        let is_over = taken.0.is_full(key) && self.conclude(key, &mut taken.0);
         self.meetings.put_back(key, taken, is_over);
     }
 
@@ -250,6 +276,10 @@ impl State {
     #[inline(never)]
     fn conclude(&mut self, key: MeetingKey, meeting: &mut Meeting) -> bool {
         if key.sends_partials() {
+            let has_rows = meeting.site.as_ref().is_some_and(|site| site.row.other_rows > 0);
+            if has_rows && !self.trade_rows(key, meeting) {
+                return false;
+            }
             self.combine_partials(key, meeting);
         } else if !self.work_in_place(key, meeting) {
             return false;

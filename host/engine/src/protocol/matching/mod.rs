@@ -5,11 +5,12 @@
 //! with depth, and a short queue pays for no hashing.
 
 mod index;
+mod recent;
 
 use crate::mpi;
 use crate::objects::Context;
 use index::Index;
-use std::collections::VecDeque;
+use recent::Recent;
 
 const SCANNED: usize = 8;
 /// Which of source and tag are wildcards, as two bits.
@@ -46,7 +47,7 @@ impl Key {
 
 pub struct Queue<T> {
     /// All younger than those in `deep`.
-    recent: VecDeque<(Key, T)>,
+    recent: Recent<T>,
     deep: Option<Box<Index<T>>>,
 }
 
@@ -59,7 +60,7 @@ pub enum Place {
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        Self { recent: VecDeque::new(), deep: None }
+        Self { recent: Recent::default(), deep: None }
     }
 }
 
@@ -71,17 +72,19 @@ impl<T> Queue<T> {
     /// In no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
         let deep = self.deep.iter().flat_map(|deep| deep.iter());
-        deep.chain(self.recent.iter().map(|(key, value)| (*key, value)))
+        deep.chain(self.recent.iter())
     }
 
     #[inline(always)]
     pub fn push(&mut self, key: Key, value: T) {
-        self.recent.push_back((key, value));
+        self.recent.push(key, value);
     }
 
     pub fn get(&mut self, place: Place) -> &T {
         match place {
-            Place::Recent(position) => &self.recent[position].1,
+            Place::Recent(position) => {
+                self.recent.get(position).expect("the place was just found").1
+            }
             Place::Deep(slot) => self.deep.get_or_insert_default().get(slot),
         }
     }
@@ -89,7 +92,7 @@ impl<T> Queue<T> {
     #[inline(always)]
     pub fn remove(&mut self, place: Place) -> T {
         match place {
-            Place::Recent(0) => self.recent.pop_front().expect("the place was just found").1,
+            Place::Recent(0) => self.recent.remove(0),
             _ => self.remove_within(place),
         }
     }
@@ -97,9 +100,7 @@ impl<T> Queue<T> {
     #[inline(never)]
     fn remove_within(&mut self, place: Place) -> T {
         match place {
-            Place::Recent(position) => {
-                self.recent.remove(position).expect("the place was just found").1
-            }
+            Place::Recent(position) => self.recent.remove(position),
             Place::Deep(slot) => self.deep.get_or_insert_default().remove(slot),
         }
     }
@@ -111,8 +112,8 @@ impl<T> Queue<T> {
         look_up: impl Fn(&mut Index<T>) -> Option<u32>,
     ) -> Option<Place> {
         if self.deep.as_ref().is_none_or(|deep| deep.len() == 0) {
-            let (key, value) = self.recent.front()?;
-            if matches(*key, value) {
+            let (key, value) = self.recent.get(0)?;
+            if matches(key, value) {
                 return Some(Place::Recent(0));
             }
         }
@@ -130,12 +131,12 @@ impl<T> Queue<T> {
         {
             return Some(Place::Deep(slot));
         }
-        let found = self.recent.iter().take(SCANNED).position(|(key, value)| matches(*key, value));
+        let found = self.recent.iter().take(SCANNED).position(|(key, value)| matches(key, value));
         if found.is_some() || self.recent.len() <= SCANNED {
             return found.map(Place::Recent);
         }
         let deep = self.deep.get_or_insert_default();
-        self.recent.drain(..).for_each(|(key, value)| deep.push(key, value));
+        self.recent.drain().for_each(|(key, value)| deep.push(key, value));
         look_up(deep).map(Place::Deep)
     }
 
@@ -158,7 +159,7 @@ impl<T> Queue<T> {
     }
 
     /// Takes out the one wanted entry, which has this very key.
-    #[inline]
+    #[inline(always)]
     pub fn withdraw(&mut self, key: Key, wanted: impl Fn(&T) -> bool) -> Option<T> {
         self.search(|_, value| wanted(value), |deep| deep.find(key, &wanted))
             .map(|place| self.remove(place))

@@ -23,6 +23,7 @@ pub fn config(random: &mut Rng, ranks: u32) -> Config {
         credit_bytes: pick(random, &[0, 600, 4096, 64 << 10]),
         shared_copy_bytes: pick(random, &[1, 100, 48 << 10]),
         meetings: !one_in(random, 3),
+        posts_within: false,
     };
     Config { tuning, ..Config::new(ranks, random.u32(1..=ranks)) }
 }
