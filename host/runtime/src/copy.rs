@@ -14,8 +14,24 @@ pub unsafe fn copy(from: *const u8, to: *mut u8, length: usize) {
             8 => ptr::copy(from, to, 8),
             4 => ptr::copy(from, to, 4),
             0 => {}
+            9..=16 => copy_ends::<u64>(from, to, length),
+            17..=32 => copy_ends::<u128>(from, to, length),
             _ => copy_any(from, to, length),
         }
+    }
+}
+
+/// # Safety
+///
+/// As for [`copy`], and the length must be from one to two `T`s.
+#[inline(always)]
+unsafe fn copy_ends<T>(from: *const u8, to: *mut u8, length: usize) {
+    let offsets = [0, length - size_of::<T>()];
+    // SAFETY: both ends lie within the ranges, and both are read before either is written.
+    unsafe {
+        let [first, last] = offsets.map(|offset| from.add(offset).cast::<T>().read_unaligned());
+        to.cast::<T>().write_unaligned(first);
+        to.add(offsets[1]).cast::<T>().write_unaligned(last);
     }
 }
 
@@ -25,10 +41,7 @@ pub unsafe fn copy(from: *const u8, to: *mut u8, length: usize) {
 #[inline(never)]
 unsafe fn copy_any(from: *const u8, to: *mut u8, length: usize) {
     #[cfg(target_arch = "x86_64")]
-    if length >= 2048
-        && from.addr().abs_diff(to.addr()) >= length
-        && is_x86_feature_detected!("avx2")
-    {
+    if length >= 2048 && from.addr().abs_diff(to.addr()) >= length && has_slow_string_moves() {
         // SAFETY: the ranges are valid, long enough and apart, and the processor has the feature.
         return unsafe { copy_with_vectors(from, to, length) };
     }
@@ -36,10 +49,20 @@ unsafe fn copy_any(from: *const u8, to: *mut u8, length: usize) {
     unsafe { ptr::copy(from, to, length) }
 }
 
-/// At these lengths glibc uses `rep movsb`, which on AMD processors runs fifteen times slower when
-/// the target lies a few bytes further into its page than the source. Two arrays from `malloc`
-/// often do.
-///
+/// For long copies glibc uses `rep movsb`. On AMD's Zen 3 and 4 that runs fifteen times slower when
+/// the target lies a few bytes further into its page than the source, as two arrays from `malloc`
+/// often do. Elsewhere it beats any loop.
+#[cfg(target_arch = "x86_64")]
+fn has_slow_string_moves() -> bool {
+    const ZEN_3_AND_4: u32 = 0x19;
+    static ANSWER: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        let signature = std::arch::x86_64::__cpuid(1).eax;
+        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+        family == ZEN_3_AND_4 && is_x86_feature_detected!("avx2")
+    });
+    *ANSWER
+}
+
 /// # Safety
 ///
 /// Both ranges must be valid, must not overlap, and must be at least 256 bytes long.
@@ -74,9 +97,7 @@ unsafe fn copy_with_vectors(from: *const u8, to: *mut u8, length: usize) {
 pub unsafe fn strided(mut from: *const u8, mut to: *mut u8, step: &Move, length: usize) {
     for _ in 0..step.count {
         // SAFETY: the caller vouches for the blocks.
-        unsafe {
-            if length <= 16 { ptr::copy(from, to, length) } else { copy_any(from, to, length) }
-        };
+        unsafe { copy(from, to, length) };
         from = from.wrapping_offset(step.from_stride as isize);
         to = to.wrapping_offset(step.to_stride as isize);
     }
@@ -86,7 +107,7 @@ pub unsafe fn strided(mut from: *const u8, mut to: *mut u8, step: &Move, length:
 mod tests {
     #[test]
     fn any_length_and_alignment_copies_as_memmove_does() {
-        for length in [0, 4, 7, 8, 2047, 2048, 2049, 2175, 5000] {
+        for length in [0, 4, 7, 8, 9, 16, 17, 32, 33, 2047, 2048, 2049, 2175, 5000] {
             for (from, to) in [(0, 6000), (1, 6063), (6017, 33), (100, 116), (116, 100)] {
                 let mut bytes: Vec<u8> = (0..12_000_u32).map(|index| (index % 251) as u8).collect();
                 let mut expected = bytes.clone();
@@ -95,6 +116,15 @@ mod tests {
                 // SAFETY: both ranges end within the vector.
                 unsafe { super::copy(base.add(from), base.add(to), length) };
                 assert_eq!(bytes, expected, "{length} bytes from {from} to {to}");
+                #[cfg(target_arch = "x86_64")]
+                if length >= 256 && from.abs_diff(to) >= length && is_x86_feature_detected!("avx2")
+                {
+                    bytes[to..to + length].fill(0);
+                    let base = bytes.as_mut_ptr();
+                    // SAFETY: the ranges are also long enough and apart.
+                    unsafe { super::copy_with_vectors(base.add(from), base.add(to), length) };
+                    assert_eq!(bytes, expected, "{length} bytes from {from} to {to}, as vectors");
+                }
             }
         }
     }

@@ -12,6 +12,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 const LINE_BYTES: u32 = 64;
 const PREFETCHED_SLOTS: u32 = 5;
 const PREFETCHED_BYTES: u32 = 2048;
+/// A producer that finds the ring full keeps reading the consumer's position, which makes each
+/// write of that a miss.
+const VALUES_PER_RELEASE: usize = 32;
 
 #[repr(C, align(64))]
 struct Slot<T> {
@@ -96,6 +99,13 @@ impl<T> Shared<T> {
         Some(self.slot(position)).filter(|slot| slot.turn.load(Acquire) == position.wrapping_add(1))
     }
 
+    /// Gives the producer back all before the position.
+    #[inline(always)]
+    fn release(&self, consumed: Position) {
+        self.consumed[1].store(consumed.bytes, Release);
+        self.consumed[0].store(consumed.slots, Release);
+    }
+
     #[inline]
     fn capacity_bytes(&self) -> u32 {
         self.lines.len() as u32 * LINE_BYTES
@@ -119,25 +129,50 @@ impl<T> Shared<T> {
     }
 }
 
-/// The cache line of a slot that a producer will write.
+/// The cache lines that a producer will write next: some slots, and some bytes.
 #[derive(Clone, Copy, Default)]
-pub struct Upcoming(usize);
+pub struct Upcoming([Lines; 2]);
+
+#[derive(Clone, Copy, Default)]
+struct Lines {
+    address: usize,
+    bytes: usize,
+}
+
+impl Lines {
+    #[inline(always)]
+    fn of(bytes: *mut [u8]) -> Self {
+        Self { address: bytes.addr(), bytes: bytes.len().min(PREFETCHED_BYTES as usize) }
+    }
+
+    #[inline(always)]
+    fn each(self, act: impl Fn(*const u8)) {
+        let mut offset = 0;
+        while offset < self.bytes {
+            act(std::ptr::without_provenance(self.address + offset));
+            offset += LINE_BYTES as usize;
+        }
+    }
+}
 
 impl Upcoming {
-    /// Starts to take the line from the consumer's core, which is half of a value's way there.
+    /// Starts to take the lines from the consumer's core, which is half of a value's way there.
     #[inline(always)]
     pub fn prefetch(self) {
-        prefetch_for_write(std::ptr::without_provenance(self.0));
+        self.0.into_iter().for_each(|lines| lines.each(prefetch_for_write));
     }
 }
 
 impl<T> Producer<T> {
-    /// The slot for the value after the next `skipped`.
+    /// Where the next values will go, if there are that many, with that many bytes together.
     #[inline(always)]
-    pub fn upcoming(&self, skipped: u32) -> Upcoming {
-        Upcoming(
-            std::ptr::from_ref(self.shared.slot(self.position.slots.wrapping_add(skipped))).addr(),
-        )
+    pub fn upcoming(&self, values: u32, bytes: u32) -> Upcoming {
+        let address = std::ptr::from_ref(self.shared.slot(self.position.slots)).addr();
+        let slots = Lines { address, bytes: values as usize * size_of::<Slot<T>>() };
+        Upcoming([
+            slots,
+            Lines::of(self.shared.place(self.position, bytes.min(PREFETCHED_BYTES)).0),
+        ])
     }
 
     /// Queues a value with `length` bytes that `fill` writes, or gives it back if there is no room.
@@ -169,13 +204,6 @@ impl<T> Producer<T> {
         slot.length.store(length as u32, Relaxed);
         slot.turn.store(after.slots, Release);
         self.position = after;
-        if length > 0 {
-            // The consumer read these lines a lap ago, and they take time to get back.
-            let next = shared.place(after, (length as u32).min(PREFETCHED_BYTES)).0;
-            (0..next.len())
-                .step_by(LINE_BYTES as usize)
-                .for_each(|offset| prefetch_for_write(next.cast::<u8>().wrapping_add(offset)));
-        }
         Ok(())
     }
 }
@@ -185,28 +213,31 @@ impl<T> Consumer<T> {
     #[inline]
     pub fn drain(&mut self, mut take: impl FnMut(T, &[u8]) -> bool) {
         let shared = &*self.shared;
-        for taken in 0..shared.slots.len() {
-            let Some(slot) = shared.published(self.position.slots) else { return };
+        let mut taken = 0;
+        while let Some(slot) = shared.published(self.position.slots) {
             let (bytes, after) = shared.place(self.position, slot.length.load(Relaxed));
+            // The bytes travel while the value is looked at.
+            Lines::of(bytes).each(prefetch);
             // SAFETY: the value was published, and moving on below means that it is read only once.
             let value = slot.value.with_mut(|place| unsafe { place.read().assume_init() });
             self.position = after;
-            // Two values in a row suggest more, whose lines can travel side by side.
-            let ahead = if taken == 1 {
-                0..PREFETCHED_SLOTS
-            } else {
-                PREFETCHED_SLOTS - 1..PREFETCHED_SLOTS
-            };
-            for skipped in ahead.filter(|_| taken > 0) {
+            // Three values in a row suggest more, whose lines can travel side by side.
+            let nearest = if taken == 2 { 0 } else { PREFETCHED_SLOTS - 1 };
+            for skipped in (nearest..PREFETCHED_SLOTS).filter(|_| taken >= 2) {
                 prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(skipped))).cast());
             }
             // SAFETY: the producer wrote these bytes, and leaves them alone until `consumed` passes.
             let goes_on = take(value, unsafe { &*bytes });
-            shared.consumed[1].store(after.bytes, Release);
-            shared.consumed[0].store(after.slots, Release);
-            if !goes_on {
-                return;
+            taken += 1;
+            if !goes_on || taken == shared.slots.len() {
+                break;
             }
+            if !bytes.is_empty() || taken.is_multiple_of(VALUES_PER_RELEASE) {
+                shared.release(after);
+            }
+        }
+        if taken > 0 {
+            shared.release(self.position);
         }
     }
 }

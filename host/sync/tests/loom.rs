@@ -52,7 +52,7 @@ fn a_ring_keeps_order_and_bytes_while_it_wraps_and_fills() {
                     .push(Box::new(index), length, |bytes| bytes.fill(index as u8))
                     .is_err()
                 {
-                    producer.upcoming(0).prefetch();
+                    producer.upcoming(1, 64).prefetch();
                     thread::yield_now();
                 }
             }

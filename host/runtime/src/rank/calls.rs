@@ -5,6 +5,8 @@ use super::{Guest, Halt, Mode, memory_of, services};
 use crate::outcome::Position;
 use crate::scheduler::Claimed;
 use std::cell::Cell;
+use std::future::poll_fn;
+use std::task::Poll;
 use wasmpi_engine::{MAX_ARGUMENTS, Service, Step, describe_call};
 use wasmtime::{Caller, Result};
 
@@ -38,10 +40,34 @@ impl Guest {
     fn step(&self, take: impl FnOnce(&mut Claimed<'_>) -> Step) -> Step {
         let mut claimed = self.station.claim();
         let step = take(&mut claimed);
-        if matches!(step, Step::Wait) && self.mode == Mode::Threads {
-            return self.wait(claimed);
+        match step {
+            Step::Wait if self.mode == Mode::Threads => self.wait(claimed),
+            Step::Wait if !claimed.has_runnable() && !self.is_simulated() => self.linger(claimed),
+            step => step,
         }
-        step
+    }
+
+    /// The memory must have been published.
+    #[inline(always)]
+    fn lent(&self) -> &[Cell<u32>] {
+        let start = std::ptr::with_exposed_provenance::<Cell<u32>>(self.lent.address);
+        // SAFETY: this is the rank's own memory, which is aligned to a page and cannot shrink. Cells
+        // allow for the engine reaching the same bytes through its host.
+        unsafe { std::slice::from_raw_parts(start, self.lent.bytes / 4) }
+    }
+
+    #[inline(never)]
+    fn linger(&self, mut claimed: Claimed<'_>) -> Step {
+        while !claimed.has_runnable()
+            && !self.shared.scheduler.is_stopping()
+            && claimed.linger(self.rank)
+        {
+            match claimed.shard.resume_lending(self.rank, self.lent()) {
+                Step::Wait => {}
+                step => return step,
+            }
+        }
+        Step::Wait
     }
 
     #[inline(never)]
@@ -53,7 +79,7 @@ impl Guest {
                     None => return Step::Wait,
                 }
             }
-            match claimed.shard.resume(self.rank) {
+            match claimed.shard.resume_lending(self.rank, self.lent()) {
                 Step::Wait => {}
                 step => return step,
             }
@@ -71,13 +97,9 @@ pub(super) fn begin(
         memory_of(caller)?;
     }
     let guest = caller.data();
-    let start = std::ptr::with_exposed_provenance::<Cell<u32>>(guest.lent.address);
-    // SAFETY: this is the caller's own memory, which is aligned to a page and cannot shrink. Cells
-    // allow for the engine reaching the same bytes through its host.
-    let memory = unsafe { std::slice::from_raw_parts(start, guest.lent.bytes / 4) };
     match guest.step(
         #[inline(always)]
-        |claimed| claimed.shard.start_lending(guest.rank, memory, function, arguments),
+        |claimed| claimed.shard.start_lending(guest.rank, guest.lent(), function, arguments),
     ) {
         Step::Yield(_) if guest.shared.scheduler.is_stopping() => {
             Err(stopped_calling(function, arguments))
@@ -103,7 +125,8 @@ pub(super) async fn follow(caller: &mut Caller<'_, Guest>, mut step: Step) -> Re
                 if guest.shared.scheduler.is_stopping() {
                     return Err(stopped_waiting(guest));
                 }
-                guest.step(|claimed| claimed.shard.resume(guest.rank))
+                let memory = if guest.is_simulated() { &[] } else { guest.lent() };
+                guest.step(|claimed| claimed.shard.resume_lending(guest.rank, memory))
             }
             Step::Ask(service) => Box::pin(serve(caller, service)).await?,
             Step::Fail(failure) => return Err(Halt::from(*failure).into()),
@@ -151,14 +174,11 @@ pub fn suspending<'a, T: Send + 'a>(
     mut caller: Caller<'a, Guest>,
     function: usize,
     arguments: &Arguments,
-    convert: impl FnOnce(i64) -> T + Send + 'a,
+    mut convert: impl FnMut(i64) -> T + Send + 'a,
 ) -> Box<dyn Future<Output = Result<T>> + Send + 'a> {
-    let step = begin_apart(&mut caller, function, arguments);
-    Box::new(async move {
-        let step = match step? {
-            Step::Return(value) => return Ok(convert(value)),
-            step => step,
-        };
-        follow(&mut caller, step).await.map(convert)
-    })
+    match begin_apart(&mut caller, function, arguments) {
+        // This future holds nothing, so its box takes no allocation.
+        Ok(Step::Return(0)) => Box::new(poll_fn(move |_| Poll::Ready(Ok(convert(0))))),
+        step => Box::new(async move { follow(&mut caller, step?).await.map(convert) }),
+    }
 }

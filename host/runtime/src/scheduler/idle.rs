@@ -27,7 +27,6 @@ impl Scheduler {
             }
             let alarm = local.next_alarm();
             drop(local);
-            self.mesh.let_stream_gather(home.index);
             while !(0..SPINS).any(|_| home.has_frames() || home.has_runnable()) {
                 let idle = idle.get_or_insert_with(Idle::new);
                 if let Some(taken) = self.pass_time(home, idle, alarm) {

@@ -4,10 +4,7 @@ use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use std::cell::Cell;
 use std::rc::Rc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
 use wasmpi_engine::{Frame, Inbox, Tuning};
 use wasmpi_sync::{Consumer, Doorbell, Producer, Upcoming, Watcher, ring};
 
@@ -22,25 +19,21 @@ pub struct Mesh {
     /// By receiver, then by sender.
     links: Box<[Box<[OnceLock<Link>]>]>,
     bells: Box<[CachePadded<Doorbell>]>,
-    /// For each station, whether its latest frame was part of a stream.
-    streams: Box<[CachePadded<AtomicBool>]>,
 }
 
 /// After this many frames without an answer, a sender is streaming.
-const BURST: i32 = 4;
-
-/// How far ahead a streaming sender takes back the cache lines that it will write. The receiver
-/// takes the nearest ones again whenever it catches up.
-const SLOTS_AHEAD: [u32; 6] = [0, 1, 2, 3, 4, 5];
-const GATHERING: Duration = Duration::from_nanos(1000);
+const BURST: u32 = 2;
+/// How far ahead a sender takes back the slots that it will write.
+const SLOTS_AHEAD: u32 = 8;
 
 /// What a station's two ends know about the way to one peer.
 #[derive(Default)]
 #[repr(align(64))]
 struct Conversation {
-    next_slot: Cell<Upcoming>,
-    /// Frames in a row in one direction: positive if sent, negative if received.
-    run: Cell<i32>,
+    /// Where a reply will go, if it is like the frames that were last sent in a row.
+    reply: Cell<Upcoming>,
+    /// The frames and the bytes that were sent since the last frame came.
+    run: Cell<(u32, u32)>,
 }
 
 pub struct Outgoing {
@@ -61,11 +54,7 @@ impl Mesh {
     pub fn new(stations: u32) -> Self {
         let links =
             (0..stations).map(|_| (0..stations).map(|_| OnceLock::new()).collect()).collect();
-        Self {
-            links,
-            streams: (0..stations).map(|_| CachePadded::default()).collect(),
-            bells: (0..stations).map(|_| CachePadded::default()).collect(),
-        }
+        Self { links, bells: (0..stations).map(|_| CachePadded::default()).collect() }
     }
 
     pub fn ends(self: &Arc<Self>, station: u32) -> (Outgoing, Incoming) {
@@ -100,17 +89,6 @@ impl Mesh {
             .any(|link| link.watcher.has_values())
     }
 
-    /// For a station that has caught up with a stream. Polling the slot that the sender is about to
-    /// write would cost it a round trip for every frame, so this lets it get ahead first.
-    #[inline]
-    pub fn let_stream_gather(&self, station: u32) {
-        if self.streams[station as usize].load(Relaxed) {
-            self.streams[station as usize].store(false, Relaxed);
-            let start = Instant::now();
-            while start.elapsed() < GATHERING {}
-        }
-    }
-
     #[cold]
     fn connect(&self, from: u32, to: u32) -> Producer<Frame> {
         let (slots, payloads) = if self.bells.len() <= 8 { (512, 8) } else { (64, 2) };
@@ -135,11 +113,13 @@ impl Outgoing {
         // The receiver was rung for the frames that fill the ring.
         producer.push(frame, length, fill)?;
         self.mesh.bell(to).ring();
-        let conversation = &self.conversations[to as usize];
-        conversation.next_slot.set(producer.upcoming(0));
-        if conversation.run.replace(conversation.run.get().clamp(0, BURST) + 1) >= BURST {
-            SLOTS_AHEAD.into_iter().for_each(|skipped| producer.upcoming(skipped).prefetch());
-        }
+        let Conversation { reply, run } = &self.conversations[to as usize];
+        let (frames, bytes) = run.get();
+        let (frames, bytes) = (SLOTS_AHEAD.min(frames + 1), bytes.saturating_add(length as u32));
+        run.set((frames, bytes));
+        reply.set(producer.upcoming(frames, bytes));
+        // The receiver read these lines a lap ago, and they take time to get back.
+        producer.upcoming(if frames > BURST { SLOTS_AHEAD } else { 0 }, length as u32).prefetch();
         Ok(())
     }
 }
@@ -158,10 +138,9 @@ impl Inbox for Incoming {
                 continue;
             };
             consumer.drain(|frame, payload| {
-                // A reply is likely, and its cache line can travel while this frame is handled.
-                match conversation.run.replace(conversation.run.get().clamp(-BURST, 0) - 1) {
-                    1.. => conversation.next_slot.get().prefetch(),
-                    run => self.mesh.streams[self.station as usize].store(run <= -BURST, Relaxed),
+                // A reply is likely, and its cache lines can travel while this frame is handled.
+                if conversation.run.take().0 > 0 {
+                    conversation.reply.get().prefetch();
                 }
                 deliver(frame, payload)
             });

@@ -132,16 +132,38 @@ impl Claimed<'_> {
     /// The start of a lone rank's wait. Keeping the claim saves time on the way to its reply.
     #[inline(always)]
     pub fn spin_until_woken(&mut self) -> bool {
-        const LOOKS: u32 = 200;
+        const LOOKS: u32 = 1000;
         for _ in 0..LOOKS {
             self.shard.progress();
             if self.shard.next_woken().is_some() {
                 self.count_turn();
                 return true;
             }
-            self.station.mesh.let_stream_gather(self.station.index);
         }
         false
+    }
+
+    /// The start of a fiber's wait, while no other rank can run. Gives whether it was woken, and so
+    /// saves switching out and in again.
+    #[inline(always)]
+    pub fn linger(&mut self, rank: u32) -> bool {
+        // Another thread may be running a rank of this station, and need the claim.
+        const LOOKS: u32 = 300;
+        for _ in 0..LOOKS {
+            if self.has_runnable() {
+                break;
+            }
+            self.progress();
+        }
+        let Local { shard, runnable, .. } = &mut **self;
+        let mut is_woken = false;
+        while let Some(woken) = shard.next_woken() {
+            if woken == rank { is_woken = true } else { runnable.push_back(woken) }
+        }
+        if is_woken {
+            self.count_turn();
+        }
+        is_woken
     }
 
     #[inline(always)]
