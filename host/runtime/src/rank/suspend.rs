@@ -64,7 +64,7 @@ impl Guest {
         let home = &self.station;
         self.polls = self.polls.wrapping_add(1);
         if self.polls.is_multiple_of(POLLS_PER_HELP) {
-            scheduler.help_others(home);
+            scheduler.help_others(home, (self.polls / POLLS_PER_HELP) as usize);
             std::thread::yield_now();
         }
         let others_can_run = {

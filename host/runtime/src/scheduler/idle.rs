@@ -9,6 +9,8 @@ const SPINS: u32 = 1000;
 const PATIENCE: Duration = Duration::from_micros(20);
 /// Waking a thread takes tens of microseconds, so sleeping pays only after much longer.
 const WAKEFULNESS: Duration = Duration::from_millis(1);
+/// Looking at a station reads all its rings, and this worker's own frames wait meanwhile.
+const STATIONS_PER_LOOK: usize = 4;
 
 impl Scheduler {
     /// Waits for a rank to run, and gives it with its station still claimed. `None` once the job stops.
@@ -54,7 +56,10 @@ impl Scheduler {
         idle.last_look = now;
         idle.turns.resize(self.stations.len(), u64::MAX);
         let mut is_needed = home.has_work();
-        for (station, seen) in self.others(home).zip(&mut idle.turns) {
+        idle.looks += 1;
+        // It takes two looks at a station to find it stuck.
+        for station in self.others(home, (idle.looks - 1) / 2) {
+            let seen = &mut idle.turns[station.index as usize];
             let is_stuck = std::mem::replace(seen, station.turns()) == station.turns();
             let may_take = !self.is_dedicated() && station.has_runnable();
             is_needed |= may_take || station.has_frames_to_move();
@@ -87,23 +92,28 @@ impl Scheduler {
         None
     }
 
-    /// Starts after `home`, so that idle workers do not all go for the same one.
-    fn others(&self, home: &Station) -> impl Iterator<Item = &Station> {
-        let (before, from_home) = self.stations.split_at(home.index as usize);
-        from_home[1..].iter().chain(before).map(|station| &**station)
+    /// A few other stations, and the next few in the next round. Starts after `home`, so that idle
+    /// workers do not all go for the same ones.
+    fn others(&self, home: &Station, round: usize) -> impl Iterator<Item = &Station> {
+        let (first, count) = (home.index as usize + 1, self.stations.len() - 1);
+        let skipped = round % count.div_ceil(STATIONS_PER_LOOK).max(1) * STATIONS_PER_LOOK;
+        (skipped..count.min(skipped + STATIONS_PER_LOOK))
+            .map(move |place| &*self.stations[(first + place) % self.stations.len()])
     }
 
     /// Moves the messages of stations whose ranks compute, for a rank that polls and so is never idle.
-    pub fn help_others(&self, home: &Station) {
+    pub fn help_others(&self, home: &Station, round: usize) {
         // Frames that outlast a short spin have no worker waiting for them.
-        let busy =
-            self.others(home).filter(|station| (0..SPINS).all(|_| station.has_frames_to_move()));
+        let busy = self
+            .others(home, round)
+            .filter(|station| (0..SPINS).all(|_| station.has_frames_to_move()));
         busy.filter_map(Station::try_claim).for_each(|mut claimed| claimed.progress());
     }
 }
 
 struct Idle {
     last_look: Instant,
+    looks: usize,
     /// When there last was something that this worker might have to do.
     needed: Instant,
     /// The other stations' turns at the last look.
@@ -113,6 +123,6 @@ struct Idle {
 impl Idle {
     fn new() -> Self {
         let now = Instant::now();
-        Self { last_look: now - PATIENCE / 2, needed: now, turns: Vec::new() }
+        Self { last_look: now - PATIENCE / 2, looks: 0, needed: now, turns: Vec::new() }
     }
 }
