@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::collective::{Team, Topic, collective};
-use crate::datatype::external;
+use crate::datatype::{Cursor, external};
 use crate::dispatch::Finish;
 use crate::objects::{File, View};
 use crate::protocol::Question;
@@ -59,15 +59,44 @@ impl FileAccess {
         u64::from(bytes).checked_div(self.view.elementary.size()).unwrap_or(0)
     }
 
+    /// Reads blocks that lie close together with their gaps, in place of a system call for each.
+    /// Gives how many bytes that filled.
+    fn sieve(&self, r: &mut Rank, cursor: &mut Cursor<'_>, into: &mut [u8]) -> Result<usize> {
+        const MAX_STRIDE_BYTES: u64 = 4 << 10;
+        const MAX_SPAN_BYTES: u64 = 64 << 10;
+        let (run, room) = (cursor.peek(), into.len() as u64);
+        let (length, stride) = (run.length, run.stride as u64);
+        if !(length..=MAX_STRIDE_BYTES).contains(&stride) {
+            return Ok(0);
+        }
+        let count = run.count.min(room / length).min(MAX_SPAN_BYTES / stride);
+        if count < 2 {
+            return Ok(0);
+        }
+        let mut span = vec![0; ((count - 1) * stride + length) as usize];
+        let found =
+            self.file.with(r, |files, id| files.read_at(id, run.offset as u64, &mut span))?;
+        let blocks =
+            span[..found].chunks(stride as usize).map_while(|part| part.get(..length as usize));
+        let filled = into
+            .chunks_exact_mut(length as usize)
+            .zip(blocks)
+            .map(|(to, from)| to.copy_from_slice(from));
+        let bytes = filled.count() as u64 * length;
+        cursor.advance(bytes);
+        Ok(bytes as usize)
+    }
+
     /// Reads or writes the view's next bytes, and gives how many the file had.
-    fn move_bytes(
-        &self,
-        r: &mut Rank,
-        cursor: &mut crate::datatype::Cursor<'_>,
-        bytes: &mut [u8],
-    ) -> Result<usize> {
+    fn move_bytes(&self, r: &mut Rank, cursor: &mut Cursor<'_>, bytes: &mut [u8]) -> Result<usize> {
         let mut moved = 0;
         while moved < bytes.len() {
+            if !self.writes {
+                moved += self.sieve(r, cursor, &mut bytes[moved..])?;
+                if moved == bytes.len() {
+                    break;
+                }
+            }
             let (offset, length) = cursor.block((bytes.len() - moved) as u64);
             let (block, offset) = (&mut bytes[moved..][..length as usize], offset as u64);
             let done = self.file.with(r, |files, id| match self.writes {
