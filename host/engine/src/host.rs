@@ -18,6 +18,9 @@ pub trait Host {
     /// Carries out the moves in order. Their ranges may overlap.
     fn copy(&mut self, from: Source<'_>, to: Target<'_>, moves: &[Move]);
 
+    /// A hint that these bytes are about to be read. It may name any range.
+    fn prefetch(&self, _rank: u32, _address: u32, _length: u32) {}
+
     /// Queues a frame for another shard, or gives it back if there is no room.
     /// Frames from one shard to another arrive in order.
     fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame>;

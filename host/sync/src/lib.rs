@@ -9,5 +9,5 @@ mod role;
 
 pub use doorbell::Doorbell;
 pub use primitives::prepare;
-pub use ring::{Consumer, Producer, Upcoming, Watcher, ring};
+pub use ring::{Consumer, Producer, Upcoming, Watcher, prefetch_bytes, ring};
 pub use role::{Claim, Role};

@@ -142,7 +142,11 @@ struct Lines {
 impl Lines {
     #[inline(always)]
     fn of(bytes: *mut [u8]) -> Self {
-        Self { address: bytes.addr(), bytes: bytes.len().min(PREFETCHED_BYTES as usize) }
+        let before = bytes.addr() % LINE_BYTES as usize;
+        Self {
+            address: bytes.addr() - before,
+            bytes: before + bytes.len().min(PREFETCHED_BYTES as usize),
+        }
     }
 
     #[inline(always)]
@@ -153,6 +157,12 @@ impl Lines {
             offset += LINE_BYTES as usize;
         }
     }
+}
+
+/// Starts to fetch the first of the bytes, which need not be valid.
+#[inline(always)]
+pub fn prefetch_bytes(bytes: *mut [u8]) {
+    Lines::of(bytes).each(prefetch);
 }
 
 impl Upcoming {
@@ -217,7 +227,7 @@ impl<T> Consumer<T> {
         while let Some(slot) = shared.published(self.position.slots) {
             let (bytes, after) = shared.place(self.position, slot.length.load(Relaxed));
             // The bytes travel while the value is looked at.
-            Lines::of(bytes).each(prefetch);
+            prefetch_bytes(bytes);
             // SAFETY: the value was published, and moving on below means that it is read only once.
             let value = slot.value.with_mut(|place| unsafe { place.read().assume_init() });
             self.position = after;

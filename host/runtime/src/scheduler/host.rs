@@ -36,6 +36,10 @@ impl Host for NativeHost {
         self.core.memories.copy(from, to, moves);
     }
 
+    fn prefetch(&self, rank: u32, address: u32, length: u32) {
+        self.core.memories.prefetch(rank, address, length);
+    }
+
     fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
         self.outgoing.post(shard, frame, payload.length(), |into| match payload {
             Payload::Bytes(bytes) => into.copy_from_slice(bytes),

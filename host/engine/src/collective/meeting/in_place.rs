@@ -111,8 +111,11 @@ impl State {
     /// Each shard fetches what its own ranks are to receive.
     fn pull_blocks(&mut self, own: &[Member], all: &[&Offer]) {
         let mut received_bytes = [0; TILE];
-        for peer in all {
+        for (place, peer) in all.iter().enumerate() {
             for (member, received_bytes) in own.iter().zip(&mut received_bytes) {
+                // A short copy is over before the processor would begin to read ahead.
+                let next = all.get(place + 1).and_then(|next| next.send.array(member.rank));
+                next.inspect(|next| self.host.prefetch(next.rank, next.address, next.bytes));
                 let (send, receive) = (&peer.send, &all[member.rank as usize].receive);
                 // Plain blocks stay in registers. Moving a buffer would wait for the last copy's stores.
                 let bytes = match (send.array(member.rank), receive.array(peer.rank)) {
