@@ -6,8 +6,8 @@ import math
 Leads = dict[str, dict[int, dict[int, float]]]
 
 COLUMNS, WIDTH, HEIGHT, GAP, MARGIN = 6, 140, 96, 24, 44
-LOWEST, HIGHEST, MOST_BYTES = 0.25, 256.0, 64 << 20
-LEAD_MARKS = (1, 10, 100)
+LOWEST, HIGHEST, MOST_BYTES = 0.1, 200.0, 64 << 20
+LEAD_MARKS = (0.1, 1, 10, 100)
 BYTE_MARKS = {8: "8 B", 8 << 10: "8 KiB", 8 << 20: "8 MiB"}
 COLOURS = ("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7")
 
