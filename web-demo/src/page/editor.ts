@@ -13,7 +13,7 @@ import { tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
 import { baseName, formatRanks } from "../format";
 import type { Place } from "../runner/job";
-import type { Source } from "../views/source";
+import type { Position, Source } from "../views/source";
 import type { Problem } from "./problems";
 
 const REVEAL_MARGIN = 48;
@@ -116,10 +116,13 @@ export class Editor implements Source {
     if (this.has(place)) this.view.dom.scrollIntoView({ block: "nearest" });
   }
 
-  markRanks(places: (Place | null)[]): void {
-    const byLine = Map.groupBy(places.keys(), (rank) => this.lineOf(places[rank] ?? null)?.from);
-    const marks = [...byLine].flatMap(([from, ranks]) => {
-      const attributes = { "data-ranks": formatRanks(ranks) };
+  markRanks(positions: Position[]): void {
+    const byLine = Map.groupBy(positions, ({ place }) => this.lineOf(place)?.from);
+    const marks = [...byLine].flatMap(([from, here]) => {
+      const texts = [...Map.groupBy(here, ({ isInCall }) => (isInCall ? "" : " past here"))].map(
+        ([suffix, group]) => formatRanks(group.map(({ rank }) => rank)) + suffix,
+      );
+      const attributes = { "data-ranks": texts.join(" · ") };
       return from === undefined ? [] : Decoration.line({ attributes }).range(from);
     });
     this.view.dispatch({

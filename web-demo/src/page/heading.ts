@@ -38,11 +38,11 @@ export function showFile({ kind, draft }: Program, isSaved: boolean): void {
   const isEdited = lesson && JSON.stringify(draft) !== JSON.stringify(originalDraft(lesson));
   const saving = isSaved ? "saved in this browser" : "not saved: the browser refuses storage";
   byId("file-name").textContent = draft.fileName;
-  byId("edited").textContent = isEdited || kind === "own" ? saving : "";
+  const remark = kind === "module" ? "already compiled, and kept until you leave the page" : "";
+  byId("edited").textContent = isEdited || kind === "own" ? saving : remark;
   byId("reset").hidden = !isEdited;
   byId("delete").hidden = kind !== "own";
   byId("editor").hidden = byId("language").hidden = kind === "module";
-  byId("no-source").hidden = kind !== "module";
   byId<HTMLSelectElement>("language").value = draft.fileName.endsWith(".c") ? "c" : "cpp";
 }
 

@@ -25,7 +25,7 @@ export function describeEnd(report: Report, problems: Problem[]): [Tone, string]
   const schedules = report.exploration && counted(report.exploration.schedules, "schedule");
   const found = report.findings.length > 0 ? counted(report.findings.length, "problem") : "nothing";
   const checked = schedules ? ` The checker found ${found} in ${schedules}.` : "";
-  if (stuckRanks(report).length > 0) return ["bad", `Deadlock after ${time}.${checked}`];
+  if (stuckRanks(report).length > 0) return ["bad", `Deadlock after ${time}.`];
   const isFailure = report.status !== 0 && (!schedules || report.findings.length === 0);
   if (isFailure) return ["bad", `Failed with status ${report.status} after ${time}.`];
   const isWrong = problems.some(({ severity }) => severity === "error");

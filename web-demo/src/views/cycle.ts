@@ -2,7 +2,7 @@
 
 import { svg } from "../dom";
 
-const [WIDTH, HEIGHT, RADIUS] = [380, 280, 84];
+const [WIDTH, HEIGHT, RADIUS] = [380, 290, 84];
 const MAX_LABELLED_RANKS = 8;
 
 /** `labelOf` gives a short line or two on where a rank waits. */
@@ -49,7 +49,7 @@ export function cycleFigure(cycle: number[], labelOf: (rank: number) => string[]
     const number = { ...centre, class: "rank", style: `font-size: ${Math.min(15, size * 1.1)}px` };
     if (size >= 6) figure.append(svg("text", number, String(rank)));
     if (!isLabelled) return;
-    const { x, y } = at(angle, radius + size + 18);
+    const { x, y } = at(angle, radius + size + 22);
     labelOf(rank).forEach((line, row) => {
       const place = { x: x + Math.cos(angle) * 22, y: y - 7 + row * 13 };
       figure.append(svg("text", { ...place, class: row === 0 ? "on-weak" : "" }, line));

@@ -1,6 +1,6 @@
 // The program's output, merged or by rank. All of it is kept, and only its end is shown.
 
-import { choice, html } from "../dom";
+import { choice, html, iconButton } from "../dom";
 import { counted } from "../format";
 import type { Line } from "../runner/job";
 
@@ -28,8 +28,20 @@ export class Output {
       this.isByRank = chosen === "By rank";
       this.layOut();
     });
+    const enlarge = iconButton("Enlarge output", "M5 5l3-3 3 3M5 11l3 3 3-3M8 2v12", () => {
+      enlarge.ariaPressed = String(this.element.classList.toggle("tall"));
+    });
+    enlarge.ariaPressed = "false";
     const title = html("h2", {}, "Output");
-    const bar = html("div", { class: "bar" }, title, this.caption, this.saveButton, arrangement);
+    const bar = html(
+      "div",
+      { class: "bar" },
+      title,
+      this.caption,
+      this.saveButton,
+      arrangement,
+      enlarge,
+    );
     this.element = html("section", { class: "output pane" }, bar, this.log);
     this.clear(0);
   }

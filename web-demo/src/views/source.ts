@@ -4,13 +4,19 @@ import { html } from "../dom";
 import { formatPlace } from "../format";
 import type { Place } from "../runner/job";
 
+/** A rank that computes is somewhere past the place of its last call. */
+export interface Position {
+  rank: number;
+  place: Place | null;
+  isInCall: boolean;
+}
+
 export interface Source {
   has(place: Place): boolean;
   reveal(place: Place): void;
   /** Also scrolls the page to the source. */
   visit(place: Place): void;
-  /** Takes each rank's place, by rank. */
-  markRanks(places: (Place | null)[]): void;
+  markRanks(positions: Position[]): void;
 }
 
 export function placeLink(place: Place, source: Source | null): HTMLElement {

@@ -9,7 +9,6 @@ import { placeLink } from "./source";
 import type { Source } from "./source";
 
 const MAX_CARDS = 100;
-const CARD_MARGIN = 6;
 const MAX_QUEUE_ENTRIES = 5;
 const PLAY_MILLISECONDS = 900;
 const PLAY_ICON = "M5 3v10l8-5z";
@@ -21,7 +20,7 @@ export class Stepper {
   private timer = 0;
   private readonly slider: HTMLInputElement;
   private readonly playButton = iconButton("Play", PLAY_ICON, () => this.play(!this.timer));
-  private readonly position = html("span", { class: "position" });
+  private readonly counter = html("span", { class: "counter" });
   private readonly story = html("p", { class: "story", "aria-live": "polite" });
   private readonly cards = html("div", {
     class: "cards",
@@ -49,8 +48,12 @@ export class Stepper {
       this.playButton,
       iconButton("Step forward", "m6 3 5 5-5 5", () => this.goTo(this.index + 1)),
     );
-    const bar = html("div", { class: "bar" }, buttons, this.slider, this.position);
-    this.element = html("div", { class: "stepper" }, bar, this.story, this.cards);
+    const bar = html("div", { class: "bar" }, buttons, this.slider, this.counter);
+    const titles = ["Posted queue", "Unexpected queue"].map((title) => html("span", {}, title));
+    const heading =
+      trace.isSimulated && html("div", { class: "queue-titles", "aria-hidden": "true" }, ...titles);
+    const kind = trace.isSimulated ? "stepper with-queues" : "stepper";
+    this.element = html("div", { class: kind }, bar, this.story, heading, this.cards);
     this.render();
   }
 
@@ -85,9 +88,9 @@ export class Stepper {
     this.index = Math.max(0, Math.min(index, steps.length - 1));
     this.render();
     const step = this.index > 0 ? steps[this.index]! : null;
-    const places = step ? lanes.map((lane) => latestCall(lane, step.time)?.place ?? null) : [];
-    this.source?.markRanks(places);
-    const place = step && (step.call?.place ?? places[step.rank]);
+    const positions = step ? lanes.map((_, rank) => this.positionOf(rank, step)) : [];
+    this.source?.markRanks(positions);
+    const place = step && positions[step.rank]?.place;
     if (place) this.source?.reveal(place);
     this.onStep(step);
   }
@@ -96,7 +99,7 @@ export class Stepper {
     const { steps, lanes, isSimulated } = this.trace;
     const step = steps[this.index]!;
     this.slider.valueAsNumber = this.index;
-    this.position.textContent = `${this.index} / ${steps.length - 1} · ${formatTime(step.time, 4)}`;
+    this.counter.textContent = `${this.index} / ${steps.length - 1} · ${formatTime(step.time, 4)}`;
     this.story.textContent =
       this.index === 0
         ? "Step through the run, or click a call or an arrow. Drag to pan, and Ctrl-scroll to zoom."
@@ -105,16 +108,32 @@ export class Stepper {
     const shown = lanes.slice(first, first + MAX_CARDS);
     replace(this.cards, ...shown.map((_, offset) => this.card(first + offset, step)));
     const acting = this.cards.querySelector<HTMLElement>(".acting");
-    if (acting) this.cards.scrollTop = acting.offsetTop - CARD_MARGIN;
+    if (!acting) return;
+    // Unlike scrollIntoView, this leaves the page and its buttons where they are.
+    const { offsetTop, offsetHeight } = acting;
+    const least = offsetTop + offsetHeight - this.cards.clientHeight;
+    this.cards.scrollTop = Math.min(offsetTop, Math.max(least, this.cards.scrollTop));
+  }
+
+  private positionOf(rank: number, step: Step) {
+    const lane = this.trace.lanes[rank]!;
+    const call = (step.rank === rank && step.call) || latestCall(lane, step.time);
+    const isOver = step.time >= laneEnd(this.trace, lane);
+    const isInCall = call !== null && !isOver && call.end >= step.time;
+    return { rank, call, place: call?.place ?? null, isOver, isInCall };
+  }
+
+  private state({ call, isOver, isInCall }: ReturnType<Stepper["positionOf"]>): HTMLElement {
+    const show = (key: string, text: string) => html("div", { class: `state ${key}` }, text);
+    if (isOver) return show("", this.trace.isCutShort ? "not recorded" : "finished");
+    if (!call) return show("", "starting");
+    return isInCall ? show(`key-${stateIn(call)}`, call.name) : show("key-computing", "computing");
   }
 
   private card(rank: number, step: Step): HTMLElement {
     const lane = this.trace.lanes[rank]!;
-    const call = (step.rank === rank && step.call) || latestCall(lane, step.time);
-    const isOver = step.time >= laneEnd(this.trace, lane);
-    const over = this.trace.isCutShort ? "not recorded" : "finished";
-    const isInCall = call && !isOver && call.end >= step.time;
-    const state = isInCall ? stateIn(call) : "computing";
+    const position = this.positionOf(rank, step);
+    const { place, isInCall } = position;
     const describeMessage = (message: Message) =>
       `from ${message.from}, ${describeContents(message)}`;
     return html(
@@ -128,14 +147,9 @@ export class Stepper {
         "div",
         { class: "card-head" },
         html("b", {}, `Rank ${rank}`),
-        call?.place &&
-          html("span", {}, isInCall ? "" : "after ", placeLink(call.place, this.source)),
+        place && html("span", {}, isInCall ? "" : "after ", placeLink(place, this.source)),
       ),
-      html(
-        "div",
-        { class: isOver ? "state" : `state key-${state}` },
-        isOver ? over : isInCall ? call.name : "computing",
-      ),
+      this.state(position),
       this.trace.isSimulated && this.queue("Posted", lane.receives, describeReceive),
       this.trace.isSimulated && this.queue("Unexpected", lane.incoming, describeMessage),
     );

@@ -37,6 +37,7 @@ export class Painter {
   private readonly colors: Record<(typeof COLORS)[number], string>;
   private readonly firstRank: number;
   private readonly lastRank: number;
+  private fill = "";
 
   constructor(
     private readonly pen: CanvasRenderingContext2D,
@@ -54,7 +55,7 @@ export class Painter {
 
   paint(): void {
     const { pen, view, scene } = this;
-    pen.fillStyle = this.colors.surface;
+    this.fillWith(this.colors.surface);
     pen.fillRect(0, 0, view.width, view.height);
     this.axis();
     this.labels();
@@ -63,7 +64,7 @@ export class Painter {
     pen.rect(LABELS_WIDTH - 1, AXIS_HEIGHT - 6, view.width, view.height);
     pen.clip();
     for (let rank = this.firstRank; rank <= this.lastRank; rank++) {
-      this.lane(view.trace.lanes[rank]!, view.y(rank) - view.barHeight / 2);
+      this.lane(view.trace.lanes[rank]!, Math.round(view.y(rank) - view.barHeight / 2));
     }
     const isCrowded = scene.arrows.length > MAX_ARROWS_WITH_HEADS;
     pen.globalAlpha = isCrowded ? 0.6 : 1;
@@ -72,9 +73,14 @@ export class Painter {
     if (scene.step) this.cursor(scene.step);
     for (const item of [scene.step?.message ?? scene.step?.call, scene.pointed]) {
       if (item && "sent" in item) this.message(item, "bold");
-      else if (item) this.outline(item);
+      else if (item) this.outline((item === scene.pointed && item.collective?.calls) || [item]);
     }
     pen.restore();
+  }
+
+  /** Setting a colour parses it, which adds up over thousands of bars. */
+  private fillWith(color: string): void {
+    if (color !== this.fill) this.pen.fillStyle = this.fill = color;
   }
 
   private axis(): void {
@@ -85,10 +91,10 @@ export class Painter {
     pen.textAlign = "center";
     for (let index = Math.ceil(view.start / tick); view.x(index * tick) < view.width; index++) {
       const x = Math.round(view.x(index * tick));
-      pen.fillStyle = this.colors.line;
+      this.fillWith(this.colors.line);
       pen.fillRect(x, AXIS_HEIGHT - 5, 1, view.height);
       const label = formatTime(index * tick, 12);
-      pen.fillStyle = this.colors.muted;
+      this.fillWith(this.colors.muted);
       if (x + pen.measureText(label).width / 2 < view.width) pen.fillText(label, x, 11);
     }
   }
@@ -97,7 +103,7 @@ export class Painter {
     const { pen, view } = this;
     const every = view.laneHeight >= 12 ? 1 : 4;
     pen.textAlign = "right";
-    pen.fillStyle = this.colors.muted;
+    this.fillWith(this.colors.muted);
     for (let rank = this.firstRank; rank <= this.lastRank; rank++) {
       const label = view.trace.lanes.length > 100 ? `${rank}` : `rank ${rank}`;
       if (rank % every === 0) pen.fillText(label, LABELS_WIDTH - 8, view.y(rank));
@@ -110,8 +116,13 @@ export class Painter {
     const height = view.barHeight;
     const { calls } = lane;
     const end = Math.min(laneEnd(view.trace, lane), view.trace.end);
-    pen.fillStyle = this.colors.computing;
-    pen.fillRect(0, top, Math.min(view.x(end), view.width), height);
+    const xOf = (time: number) => Math.max(LABELS_WIDTH, Math.min(view.x(time), view.width));
+    const started = xOf(calls[0]?.start ?? 0);
+    this.fillWith(this.colors.line);
+    pen.fillRect(LABELS_WIDTH, top, started - LABELS_WIDTH, height);
+    this.name(["starting"], LABELS_WIDTH, started - LABELS_WIDTH, top);
+    this.fillWith(this.colors.computing);
+    pen.fillRect(started, top, xOf(end) - started, height);
 
     const column = Math.max(3, (this.lastRank - this.firstRank) / 6) / view.scale;
     const lastTime = view.timeAt(view.width);
@@ -129,7 +140,7 @@ export class Painter {
       const { waitedBefore, start, end } = calls[index - 1]!;
       const share = (waitedBefore + end - start - call.waitedBefore) / (end - call.start || 1);
       const [left, right] = [Math.round(view.x(call.start)), Math.round(view.x(end))];
-      pen.fillStyle = this.colors[stateIn(call)];
+      this.fillWith(this.colors[stateIn(call)]);
       pen.fillRect(left, top, right - left, height * share);
     }
   }
@@ -145,24 +156,29 @@ export class Painter {
     const { pen, view } = this;
     const [left, width] = this.extent(call);
     const color = stateIn(call);
-    pen.fillStyle = this.colors[color];
+    this.fillWith(this.colors[color]);
     pen.fillRect(left, top, Math.max(width, 0.5), view.barHeight);
     if (width < 5 || view.barHeight < 8) return;
     pen.strokeStyle = this.colors[`${color}-edge`];
     pen.strokeRect(left + 0.5, top + 0.5, width - 1, view.barHeight - 1);
-    if (width < 30 || view.barHeight < 12) return;
     const sign = !call.collective ? "" : this.scene.isOpen(call.collective) ? "− " : "+ ";
-    const names = [sign + call.name, sign + call.name.replace("MPI_", "")];
+    this.name([sign + call.name, sign + call.name.replace("MPI_", "")], left, width, top);
+  }
+
+  /** Writes the first of the names that fits in a bar. */
+  private name(names: string[], left: number, width: number, top: number): void {
+    const { pen, view } = this;
+    if (width < 30 || view.barHeight < 12) return;
     const label = names.find((name) => pen.measureText(name).width < width - 8);
-    pen.fillStyle = this.colors.text;
+    this.fillWith(this.colors.text);
     if (label) pen.fillText(label, Math.max(left, LABELS_WIDTH) + 5, top + view.barHeight / 2 + 1);
   }
 
-  private outline(pointed: Call): void {
+  private outline(calls: Call[]): void {
     const { pen, view } = this;
     pen.strokeStyle = this.colors.accent;
-    pen.lineWidth = 2;
-    for (const call of pointed.collective?.calls ?? [pointed]) {
+    pen.lineWidth = view.barHeight < 8 ? 0.5 : 2;
+    for (const call of calls) {
       const [left, width] = this.extent(call);
       const top = view.y(call.rank) - view.barHeight / 2;
       if (width >= 0) pen.strokeRect(left, top, width, view.barHeight);
@@ -173,7 +189,7 @@ export class Painter {
     const { pen, colors } = this;
     const own = message.tag === null ? colors["collective-edge"] : colors.arrow;
     const plain = message.fate === "matched" ? own : colors.danger;
-    pen.strokeStyle = pen.fillStyle = weight === "bold" ? colors.accent : plain;
+    this.fillWith((pen.strokeStyle = weight === "bold" ? colors.accent : plain));
     const legs = this.view.legs(message);
     for (const leg of legs) {
       if (weight === "faint") {
@@ -222,11 +238,11 @@ export class Painter {
   private cursor(step: Step): void {
     const { pen, view } = this;
     const x = Math.max(LABELS_WIDTH - 8, Math.round(view.x(step.time)));
-    pen.fillStyle = this.colors.surface;
+    this.fillWith(this.colors.surface);
     pen.globalAlpha = 0.5;
     pen.fillRect(x, AXIS_HEIGHT, Math.max(0, view.width - x), view.height);
     pen.globalAlpha = 1;
-    pen.fillStyle = this.colors.accent;
+    this.fillWith(this.colors.accent);
     pen.fillRect(x - 1, 0, 2, view.height);
     if (step.rank < 0) return;
     pen.beginPath();
