@@ -36,7 +36,7 @@ export function showLesson({ draft }: Program): void {
 export function showFile({ kind, draft }: Program, isSaved: boolean): void {
   const lesson = kind === "lesson" && lessonOf(draft);
   const isEdited = lesson && JSON.stringify(draft) !== JSON.stringify(originalDraft(lesson));
-  const saving = isSaved ? "saved in this browser" : "not saved: the browser refuses storage";
+  const saving = isSaved ? "saved" : "not saved: the browser refuses storage";
   byId("file-name").textContent = draft.fileName;
   const remark = kind === "module" ? "already compiled, and kept until you leave the page" : "";
   byId("edited").textContent = isEdited || kind === "own" ? saving : remark;

@@ -58,9 +58,8 @@ export function problemsOfReport(
   return problems;
 }
 
-/** The ranks that the traced run left in a deadlock. One in a later schedule is not in the trace. */
-export function stuckRanks({ deadlock, findings, positions }: Report): number[] {
-  const isLater = findings.some(({ severity, schedule }) => severity === "error" && schedule > 1);
-  if (!deadlock || isLater) return [];
+/** The ranks that the traced run left in a deadlock. */
+export function stuckRanks({ deadlock, positions }: Report): number[] {
+  if (!deadlock) return [];
   return positions.flatMap(({ kind, ranks }) => (kind === "waiting" ? ranks : []));
 }

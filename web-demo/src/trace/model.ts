@@ -91,7 +91,7 @@ export interface Trace {
 }
 
 /** The index of the first item that passes, where all later ones pass too. */
-export function firstIndex<T>(items: T[], passes: (item: T) => boolean): number {
+export function firstIndex<T>(items: ArrayLike<T>, passes: (item: T) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

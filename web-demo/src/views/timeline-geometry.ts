@@ -1,6 +1,6 @@
 // Where things are on the timeline, for both drawing and pointing.
 
-import { collectiveOf } from "../trace/model";
+import { collectiveOf, firstIndex } from "../trace/model";
 import type { Collective, Message, Trace } from "../trace/model";
 
 export const LABELS_WIDTH = 58;
@@ -27,12 +27,22 @@ export class Viewport {
   height = 0;
   scrollTop = 0;
   readonly laneHeight: number;
+  // Each frame searches these, which is faster in flat arrays than through the objects.
+  readonly callEnds: Float64Array[];
+  private readonly messageEnds: Float64Array;
+  private readonly isCollective: Uint8Array;
 
   constructor(
     readonly trace: Trace,
     lanesHeight: number,
   ) {
     this.span = trace.end;
+    this.callEnds = trace.lanes.map(({ calls }) => Float64Array.from(calls, ({ end }) => end));
+    this.messageEnds = Float64Array.from(
+      trace.messages,
+      ({ rendezvous, settled }) => rendezvous?.delivered ?? settled ?? trace.end,
+    );
+    this.isCollective = Uint8Array.from(trace.messages, ({ tag }) => Number(tag === null));
     this.laneHeight = Math.max(4, Math.min(64, Math.floor(lanesHeight / trace.lanes.length)));
   }
 
@@ -75,17 +85,23 @@ export class Viewport {
 
   /** An even sample of the messages in view, which stays the same while panning. */
   arrows(isOpen: (collective: Collective | null) => boolean): { shown: Message[]; total: number } {
-    const { messages, end } = this.trace;
-    const inView: number[] = [];
-    const [first, last] = [this.start, this.start + this.span];
-    for (let index = 0; index < messages.length && messages[index]!.sent <= last; index++) {
-      const message = messages[index]!;
-      if ((message.rendezvous?.delivered ?? message.settled ?? end) < first) continue;
-      if (message.tag !== null || isOpen(collectiveOf(message))) inView.push(index);
+    const { messages } = this.trace;
+    const { messageEnds, isCollective } = this;
+    const sentCount = firstIndex(messages, ({ sent }) => sent > this.start + this.span);
+    const inView = new Uint32Array(sentCount);
+    let total = 0;
+    for (let index = 0; index < sentCount; index++) {
+      if (messageEnds[index]! < this.start) continue;
+      if (!isCollective[index] || isOpen(collectiveOf(messages[index]!))) inView[total++] = index;
     }
-    const share = 2 ** Math.floor(Math.log2(MAX_ARROWS / inView.length));
-    const sample = inView.filter((index) => (index * GOLDEN_RATIO) % 1 < share);
-    return { shown: sample.map((index) => messages[index]!), total: inView.length };
+    const share = 2 ** Math.floor(Math.log2(MAX_ARROWS / total));
+    const shown: Message[] = [];
+    for (let position = 0; position < total; position++) {
+      const index = inView[position]!;
+      const spread = index * GOLDEN_RATIO;
+      if (spread - Math.floor(spread) < share) shown.push(messages[index]!);
+    }
+    return { shown, total };
   }
 
   legs({ from, to, sent, arrived, settled, rendezvous }: Message): Leg[] {

@@ -2,7 +2,7 @@
 
 import { formatTime } from "../format";
 import { firstIndex, laneEnd, stateIn } from "../trace/model";
-import type { Call, Collective, Lane, Message, Step } from "../trace/model";
+import type { Call, Collective, Message, Step } from "../trace/model";
 import { AXIS_HEIGHT, LABELS_WIDTH } from "./timeline-geometry";
 import type { Leg, Viewport } from "./timeline-geometry";
 
@@ -63,9 +63,7 @@ export class Painter {
     pen.beginPath();
     pen.rect(LABELS_WIDTH - 1, AXIS_HEIGHT - 6, view.width, view.height);
     pen.clip();
-    for (let rank = this.firstRank; rank <= this.lastRank; rank++) {
-      this.lane(view.trace.lanes[rank]!, Math.round(view.y(rank) - view.barHeight / 2));
-    }
+    for (let rank = this.firstRank; rank <= this.lastRank; rank++) this.lane(rank);
     const isCrowded = scene.arrows.length > MAX_ARROWS_WITH_HEADS;
     pen.globalAlpha = isCrowded ? 0.6 : 1;
     for (const message of scene.arrows) this.message(message, isCrowded ? "faint" : "plain");
@@ -111,8 +109,10 @@ export class Painter {
     pen.textAlign = "left";
   }
 
-  private lane(lane: Lane, top: number): void {
+  private lane(rank: number): void {
     const { pen, view } = this;
+    const [lane, ends] = [view.trace.lanes[rank]!, view.callEnds[rank]!];
+    const top = Math.round(view.y(rank) - view.barHeight / 2);
     const height = view.barHeight;
     const { calls } = lane;
     const end = Math.min(laneEnd(view.trace, lane), view.trace.end);
@@ -126,17 +126,16 @@ export class Painter {
 
     const column = Math.max(3, (this.lastRank - this.firstRank) / 6) / view.scale;
     const lastTime = view.timeAt(view.width);
-    let index = firstIndex(calls, (call) => call.end >= view.start);
+    let index = firstIndex(ends, (end) => end >= view.start);
     for (let call; (call = calls[index]) && call.start <= lastTime;) {
       // Calls that share a column become one bar, as high as their share of its time.
       const columnEnd = (Math.floor(call.start / column) + 1) * column;
-      const next = calls[index + 1];
-      if (!next || next.end > columnEnd) {
+      if ((ends[index + 1] ?? Infinity) > columnEnd) {
         this.call(call, top);
         index++;
         continue;
       }
-      index = firstIndex(calls, (later) => later.end > columnEnd);
+      index = firstIndex(ends, (end) => end > columnEnd);
       const { waitedBefore, start, end } = calls[index - 1]!;
       const share = (waitedBefore + end - start - call.waitedBefore) / (end - call.start || 1);
       const [left, right] = [Math.round(view.x(call.start)), Math.round(view.x(end))];
