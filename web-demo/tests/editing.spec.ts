@@ -63,6 +63,7 @@ test.describe("without the compiler", () => {
     await page.goto(link);
     await expect(playground.editor).toHaveText("// theirs: π");
     await playground.write("// theirs, changed");
+    await expect(page).toHaveURL(/#own-/);
     await page.reload();
     await expect(playground.editor).toHaveText("// theirs, changed");
     await playground.open("ring");

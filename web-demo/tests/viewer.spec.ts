@@ -12,10 +12,8 @@ test("the committed viewer is up to date", () => {
 
 test("the viewer shows a native run", async ({ playground, page, folder, antics }) => {
   await writeFile(join(folder, "native.wasm"), antics);
-  await wasmpi(["run", "-n", "3", "--trace", "trace.json", "native.wasm", "talk", "5"], folder);
-  const viewer = await readFile(join(repository, "host/cli/src/viewer.html"), "utf8");
+  await wasmpi(["run", "-n", "3", "--trace", "trace.html", "native.wasm", "talk", "5"], folder);
   const file = join(folder, "trace.html");
-  await writeFile(file, `${viewer}${await readFile(join(folder, "trace.json"), "utf8")}</script>`);
 
   await page.goto(pathToFileURL(file).href);
   await expect(playground.panel).toContainText(/15 messages in .* of real time/);

@@ -72,6 +72,8 @@ export class Runs {
           results.output.markTruncated();
         else remark = " The timeline holds only the start of so long a run.";
       });
+      if (!this.isCurrent(signal)) return;
+      results.say("busy", "Drawing the timeline…");
       const trace = await readTrace(events, options.ranks, true);
       if (!this.isCurrent(signal)) return;
       trace.isCutShort = !ending || remark !== "";
