@@ -20,6 +20,8 @@ const EXPRESS: &[&str] = &[
     "allreduce",
     "put",
     "get",
+    "accumulate",
+    "fetch_and_op",
 ];
 
 fn main() -> std::io::Result<()> {

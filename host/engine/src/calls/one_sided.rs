@@ -135,11 +135,7 @@ impl OneSided {
                 origin.copy_to(r.host(), buffer)
             }
             _ => {
-                // Accumulates take effect in order, and only the target knows a dynamic window.
-                let window = &self.window;
-                let is_next =
-                    window.is_settled(Some(*rank)) && window.flavor != mpi::WIN_FLAVOR_DYNAMIC;
-                let gate = window.gate(*rank).filter(|_| is_next);
+                let gate = self.window.gate_for_update(*rank);
                 if let Update::Combine { origin, kernel, .. } = &self.update
                     && origin.bytes <= MAX_COPIED_BYTES
                     && (gate.is_none() || self.fetch.is_some())

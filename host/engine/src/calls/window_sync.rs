@@ -63,8 +63,15 @@ impl Window {
     }
 
     #[inline]
-    pub fn gate(&self, target: u32) -> Option<&Gate> {
+    fn gate(&self, target: u32) -> Option<&Gate> {
         self.gates[target as usize].get()?.get().map(|gate| &**gate)
+    }
+
+    /// Accumulates take effect in order, and only the target knows a dynamic window.
+    #[inline(always)]
+    pub fn gate_for_update(&self, target: u32) -> Option<&Gate> {
+        self.gate(target)
+            .filter(|_| self.is_settled(Some(target)) && self.flavor != mpi::WIN_FLAVOR_DYNAMIC)
     }
 
     /// Asks as a part of the request. The first question also fetches the target's gate.
