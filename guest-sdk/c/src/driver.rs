@@ -25,8 +25,10 @@ const DEFAULTS: [&str; 4] = [
 ];
 
 /// LLVM expects a WebAssembly engine to unroll loops further, and Cranelift never does.
-/// Beyond four copies of a body, Cranelift runs out of registers.
-const UNROLLING: [&str; 2] = ["-unroll-partial-threshold=150", "-unroll-max-count=4"];
+/// Beyond four copies of a body, Cranelift runs out of registers. It also keeps few values in them
+/// across a branch, so a test that does not change is worth taking out of a larger loop.
+const UNROLLING: [&str; 3] =
+    ["-unroll-partial-threshold=150", "-unroll-max-count=4", "-unswitch-threshold=200"];
 
 /// What gcc 12 only warns about, and clang refuses.
 const OLD_C_DEFAULTS: [&str; 6] = [

@@ -23,7 +23,7 @@ pub struct Standing {
 #[derive(Clone, Copy, Debug)]
 pub struct Wanted {
     pub key: Key,
-    /// The source in `MPI_COMM_WORLD`, unless it is a wildcard.
+    /// The source in `MPI_COMM_WORLD`, unless it is a wildcard or its communicator is freed.
     pub from: Option<u32>,
 }
 
@@ -48,10 +48,12 @@ impl Process {
         let comms: foldhash::HashMap<_, _> =
             self.own_comms().map(|comm| (comm.context, comm)).collect();
         let wanted = |key: Key| {
-            // The engine's own messages name their source in MPI_COMM_WORLD.
-            let in_world =
-                |source| comms.get(&key.context).map_or(source, |comm| comm.peers.member(source));
-            Wanted { key, from: u32::try_from(key.source).ok().map(in_world) }
+            let in_world = |source| match comms.get(&key.context) {
+                Some(comm) => (source < comm.peers.size()).then(|| comm.peers.member(source)),
+                // A window's signals name their source in MPI_COMM_WORLD.
+                None => self.all_comms().any(|comm| comm.context == key.context).then_some(source),
+            };
+            Wanted { key, from: u32::try_from(key.source).ok().and_then(in_world) }
         };
         let awaited = || self.requests.iter().filter(|(_, request)| self.is_awaited(request));
         let mut handles: Vec<_> = awaited().map(|(handle, _)| handle).collect();

@@ -1,6 +1,7 @@
 //! Connects a job to the simulation, the checker and the tracer.
 
 use crate::code::Image;
+use crate::memory::Memories;
 use crate::outcome::Cause;
 use crate::shared::{Core, Event};
 use parking_lot::Mutex;
@@ -114,6 +115,11 @@ impl Core {
 
 struct NativeGuests(Arc<Core>);
 
+/// A shadow can be shorter than its memory: during a module's start function, it is not known yet.
+fn holds(memories: &Memories, rank: u32, address: u32, bytes: &[u8]) -> bool {
+    u64::from(address) + bytes.len() as u64 <= memories.bytes(rank)
+}
+
 impl Guests for NativeGuests {
     fn program_of(&self, rank: u32) -> usize {
         self.0.image_of(rank).0
@@ -124,16 +130,23 @@ impl Guests for NativeGuests {
     }
 
     fn read(&self, rank: u32, address: u32, into: &mut [u8]) -> bool {
-        let fits = u64::from(address) + into.len() as u64 <= self.0.memories.bytes(rank);
-        fits.then(|| self.0.memories.read(rank, address, into)).is_some()
+        holds(&self.0.memories, rank, address, into)
+            .then(|| self.0.memories.read(rank, address, into))
+            .is_some()
     }
 
     fn read_shadow(&self, rank: u32, address: u32, into: &mut [u8]) {
-        self.0.shadows.read(rank, address, into);
+        if holds(&self.0.shadows, rank, address, into) {
+            self.0.shadows.read(rank, address, into)
+        } else {
+            into.fill(0)
+        }
     }
 
     fn write_shadow(&self, rank: u32, address: u32, bytes: &[u8]) {
-        self.0.shadows.write(rank, address, bytes);
+        if holds(&self.0.shadows, rank, address, bytes) {
+            self.0.shadows.write(rank, address, bytes);
+        }
     }
 
     fn nanoseconds(&self) -> u64 {

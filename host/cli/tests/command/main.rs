@@ -16,4 +16,5 @@ mod streams;
 mod support;
 mod traces;
 mod transfers;
+mod wild_checks;
 mod without_sdk;

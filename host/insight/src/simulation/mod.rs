@@ -175,7 +175,8 @@ impl Simulation {
                 }
                 None => return Next::Deadlocked,
                 Some(Due::Run) => {
-                    self.clocks[rank as usize].time = now;
+                    let clock = &mut self.clocks[rank as usize];
+                    clock.time = clock.time.max(now);
                     return Next::Run(rank);
                 }
                 Some(Due::Frame(frame, bytes)) => network.arrived = Some((frame, bytes)),

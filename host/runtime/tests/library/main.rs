@@ -1,5 +1,6 @@
 //! Tests of the library, as one binary since each costs a slow link.
 
+mod checks;
 mod guests;
 mod isolation;
 mod jobs;
