@@ -156,7 +156,9 @@ impl Task {
         let invalid = || {
             Error::new(
                 mpi::ERR_ARG,
-                format!("callback {function} is not a function of the right type"),
+                format!(
+                    "callback {function} is not a function of the right type in the exported __indirect_function_table"
+                ),
             )
         };
         self.ask(service).await.ok_or_else(invalid)

@@ -28,5 +28,10 @@ int main(void) {
                    TYPES, found, ONE_EACH, OFFSETS(12, 8, 4, 0), TYPES, grid);
         CHECK(HOLDS(found, -1, -1, theirs + 2, theirs + 3));
     }
+
+    MPI_Comm alone;
+    MPI_Dist_graph_create_adjacent(WORLD, 0, NULL, MPI_UNWEIGHTED, 0, NULL, MPI_UNWEIGHTED,
+                                   MPI_INFO_NULL, 0, &alone);
+    CHECK(MPI_Neighbor_alltoall(NULL, 1, MPI_INT, NULL, 1, MPI_INT, alone) == MPI_SUCCESS);
     return end();
 }

@@ -107,5 +107,11 @@ int main(void) {
     FAILS(MPI_ERR_BUFFER, MPI_Allreduce(own, own, 1, MPI_INT, MPI_SUM, WORLD));
     FAILS(MPI_ERR_BUFFER, MPI_Exscan(own, own, 1, MPI_INT, MPI_SUM, WORLD));
     CHECK(MPI_Exscan(own, rank == 0 ? NULL : result, 1, MPI_INT, MPI_SUM, WORLD) == MPI_SUCCESS);
+
+    /* Only rank 0 calls the function, and no rank may think that it has a result. */
+    MPI_Op uncallable;
+    MPI_Op_create((MPI_User_function *)99999, 1, &uncallable);
+    CHECK(MPI_Allreduce(own, result, 1, MPI_INT, uncallable, WORLD) != MPI_SUCCESS);
+    MPI_Op_free(&uncallable);
     return end();
 }

@@ -142,9 +142,10 @@ impl Data {
 
     #[inline(always)]
     fn check_blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
-        let (first, count, datatype) =
-            (self.buffer(r)?, self.count()?, self.datatype.committed(r)?);
-        if first.bytes == 0 || peers == 0 {
+        let (count, datatype) = (self.count()?, self.datatype.committed(r)?);
+        // A rank without neighbours needs no buffer for them.
+        let first = if peers == 0 { Buffer::default() } else { self.buffer(r)? };
+        if first.bytes == 0 {
             return Ok(Blocks::same(first));
         }
         let stride = i128::from(count) * i128::from(datatype.extent());

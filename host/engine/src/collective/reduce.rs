@@ -21,10 +21,11 @@ impl Team {
             }
             if self.rank + distance < self.size() {
                 let upper = local.collect(self.rank + distance, Some(send.bytes)).await;
-                combiner
-                    .apply(&self.task, &mut value, &upper)
-                    .await
-                    .unwrap_or_else(|error| self.fail(error));
+                let applied = combiner.apply(&self.task, &mut value, &upper).await;
+                // An empty value tells the ranks further on that there is no result.
+                if applied.map_err(|error| self.fail(error)).is_err() || upper.is_empty() {
+                    value.clear();
+                }
             }
         }
         value
