@@ -72,7 +72,7 @@ check_assemblyscript() {
 
     mkdir -p "$tools/node"
     cp "$root"/tests/sdk/{package.json,package-lock.json,eslint.config.ts} "$tools/node"
-    npm ci --silent --prefix "$tools/node"
+    (cd "$tools/node" && npm ci --loglevel error)
     cd "$root"
     local linters=$tools/node/node_modules/.bin
     # TypeScript's parser refuses the decorators on the generated imports.

@@ -24,12 +24,11 @@ pub struct Frame {
 impl Frame {
     fn is_of_library(&self) -> bool {
         let (function, file) = (&self.function, self.file.as_deref().unwrap_or_default());
-        let is_of_sdk =
-            ["MPI_", "PMPI_", "mpi::", "<mpi::"].iter().any(|start| function.starts_with(start))
-                || (file.ends_with(".rs") || file.ends_with(".zig"))
-                    && ["/sdk/src/", "/guest-sdk/rust/src/", "/guest-sdk/zig/src/"]
-                        .iter()
-                        .any(|part| file.contains(part));
+        let is_of_sdk = ["MPI_", "PMPI_"].iter().any(|start| function.starts_with(start))
+            || (file.ends_with(".rs") || file.ends_with(".zig"))
+                && ["/sdk/src/", "/guest-sdk/rust/src/", "/guest-sdk/zig/src/"]
+                    .iter()
+                    .any(|part| file.contains(part));
         is_of_sdk || LIBRARY_PATHS.iter().any(|part| file.contains(part))
     }
 }

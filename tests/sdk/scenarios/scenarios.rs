@@ -52,7 +52,8 @@ fn cancel(world: &Comm) -> Result {
     let (left, right) = peers(world, 1);
     let (buffer, status) = world.start_receive(vec![-1], left, 1)?.cancel()?;
     report("unmatched receive", &[u8::from(status.was_cancelled())]);
-    let (own, status) = world.start_send_synchronous(vec![world.rank()], right, 2)?.cancel()?;
+    let (own, status) =
+        world.start_send_synchronous(vec![world.rank() as i32], right, 2)?.cancel()?;
     report("unmatched send", &[u8::from(status.was_cancelled())]);
     world.barrier()?;
     report("left behind", &[u8::from(world.try_probe(left, 2)?.is_some())]);
