@@ -1,6 +1,7 @@
 //! Rewrites one function, a run of straight code at a time.
 
 use crate::{Error, Level, Lines};
+use std::ops::Range;
 use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, ValType};
 use wasmparser::{FunctionBody, Operator};
 
@@ -70,6 +71,31 @@ fn does_work(operator: &Operator<'_>) -> bool {
     !matches!(operator, Block { .. } | Loop { .. } | TryTable { .. } | Else | End | Nop)
 }
 
+/// Whether a run is a whole loop that makes no calls and ends by a counter. It cannot be waiting for
+/// another rank, so it needs no tick, whose call would cost it its registers.
+fn is_counted_loop(run: &[(Operator<'_>, Range<usize>)], next: Option<&Operator<'_>>) -> bool {
+    use Operator::*;
+    let mut backwards = run.iter().rev().map(|(operator, _)| operator).peekable();
+    let is_whole =
+        matches!((backwards.next(), next), (Some(BrIf { relative_depth: 0 }), Some(End)));
+    if backwards
+        .next_if(|operator| matches!(operator, I32Ne | I32LtS | I32LtU | I32GtS | I32GtU))
+        .is_some()
+    {
+        backwards.next_if(|operator| matches!(operator, LocalGet { .. } | I32Const { .. }));
+    }
+    let steps = match std::array::from_fn(|_| backwards.next()) {
+        [
+            Some(LocalTee { local_index }),
+            Some(I32Add),
+            Some(I32Const { value }),
+            Some(LocalGet { local_index: read }),
+        ] => local_index == read && *value != 0,
+        _ => false,
+    };
+    is_whole && steps && !run.iter().any(|(operator, _)| is_call(operator))
+}
+
 impl Rewriter {
     pub fn rewrite(
         body: &FunctionBody<'_>,
@@ -104,7 +130,9 @@ impl Rewriter {
         }
         // Only a loop or a recursion can go on for long.
         let mut may_repeat = all.iter().any(|(operator, _)| is_call(operator));
-        for run in all.split_inclusive(|(operator, _)| ends_run(operator)) {
+        let mut runs = all.split_inclusive(|(operator, _)| ends_run(operator)).peekable();
+        while let Some(run) = runs.next() {
+            may_repeat &= !is_counted_loop(run, runs.peek().map(|next| &next[0].0));
             this.offsets.push((this.bytes.len() as u32, run[0].1.start as u32));
             if level >= Level::Counted {
                 this.count(

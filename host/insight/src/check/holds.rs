@@ -110,6 +110,19 @@ fn repaint(
     found
 }
 
+/// Whether buffers are seen not to overlap without marking them, which would make their shadow
+/// real memory that the program's accesses then have to fetch.
+pub fn are_plainly_apart(holds: &mut Vec<Hold>) -> bool {
+    holds.retain(|hold| hold.buffer.bytes > 0);
+    holds.sort_by_key(|hold| hold.buffer.address);
+    holds.windows(2).all(|pair| {
+        let [first, second] = [&pair[0].buffer, &pair[1].buffer];
+        first.layout.is_none()
+            && second.layout.is_none()
+            && second.address - first.address >= first.bytes
+    })
+}
+
 impl Hold {
     fn touches(&self, rank: u32, range: &Range<u64>) -> bool {
         self.buffer.rank == rank

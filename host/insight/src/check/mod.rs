@@ -198,10 +198,8 @@ impl Checker {
         };
         let mut all: Vec<_> = all.map(hold).collect();
         let lasts = request.is_some() || operation.access.is_some();
-        if let Some(last) = all.pop_if(|_| {
-            !lasts && operation.operands.len() == 1 && operation.operands[0].parts.len() == 1
-        }) {
-            return self.holds.test(&mut self.report, &last);
+        if !lasts && holds::are_plainly_apart(&mut all) {
+            return all.iter().for_each(|hold| self.holds.test(&mut self.report, hold));
         }
         let mut ids =
             all.into_iter().filter_map(|hold| self.holds.place(&mut self.report, hold)).collect();
