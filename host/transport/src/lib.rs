@@ -1,0 +1,15 @@
+//! Carries bytes between the processes of a job. It knows nothing of ranks or of matching.
+//!
+//! A [`Wire`] packs frames into a bounded pool of cells, and a [`Carrier`] moves those. The real
+//! carrier is the system's MPI library, and the engine's simulator has another.
+
+mod carrier;
+mod wire;
+
+pub use carrier::{Carrier, Direction, Event, Transfer};
+pub use wire::{Class, Counts, Delivery, Pool, Wire};
+
+/// Why bytes cannot be carried. Each is a whole sentence for the user.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(pub String);
