@@ -4,9 +4,17 @@
 //! carrier is the system's MPI library, and the engine's simulator has another.
 
 mod carrier;
+#[cfg(unix)]
+mod launcher;
+#[cfg(unix)]
+mod native;
 mod wire;
 
 pub use carrier::{Carrier, Direction, Event, Transfer};
+#[cfg(unix)]
+pub use launcher::Launcher;
+#[cfg(unix)]
+pub use native::{Native, Span};
 pub use wire::{Class, Counts, Delivery, Pool, Wire};
 
 /// Why bytes cannot be carried. Each is a whole sentence for the user.
