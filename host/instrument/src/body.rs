@@ -1,7 +1,7 @@
 //! Rewrites one function, a run of straight code at a time.
 
+use crate::survey::{Body, Located, instructions};
 use crate::{Error, Level, Lines};
-use std::ops::Range;
 use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, ValType};
 use wasmparser::{FunctionBody, Operator};
 
@@ -36,15 +36,12 @@ const SPARE_TYPES: [ValType; 7] = {
 };
 
 pub struct Rewriter {
-    pub bytes: Vec<u8>,
-    /// Each instruction's new offset in the function, and its old one in the module.
-    pub offsets: Vec<(u32, u32)>,
-    pub hints: Vec<BranchHint>,
+    body: Body,
     pub added: Added,
     first_spare: u32,
 }
 
-fn is_call(operator: &Operator<'_>) -> bool {
+pub fn is_call(operator: &Operator<'_>) -> bool {
     use Operator::*;
     matches!(
         operator,
@@ -73,7 +70,7 @@ fn does_work(operator: &Operator<'_>) -> bool {
 
 /// Whether a run is a whole loop that makes no calls and ends by a counter. It cannot be waiting for
 /// another rank, so it needs no tick, whose call would cost it its registers.
-fn is_counted_loop(run: &[(Operator<'_>, Range<usize>)], next: Option<&Operator<'_>>) -> bool {
+fn is_counted_loop(run: &[Located<'_>], next: Option<&Operator<'_>>) -> bool {
     use Operator::*;
     let mut backwards = run.iter().rev().map(|(operator, _)| operator).peekable();
     let is_whole =
@@ -103,37 +100,28 @@ impl Rewriter {
         level: Level,
         added: Added,
         lines: &Lines,
-    ) -> Result<Self, Error> {
+    ) -> Result<Body, Error> {
         let (binary, mut locals) = (lines.binary(), body.get_locals_reader()?);
-        let mut this = Self {
-            bytes: Vec::new(),
-            offsets: vec![(0, body.range().start as u32)],
-            hints: Vec::new(),
-            added,
-            first_spare: parameters,
-        };
-        (locals.get_count() + SPARE_TYPES.len() as u32).encode(&mut this.bytes);
+        let mut this = Self { body: Body::default(), added, first_spare: parameters };
+        this.body.continue_from(body.range().start);
+        (locals.get_count() + SPARE_TYPES.len() as u32).encode(&mut this.body.bytes);
         let declarations = locals.original_position();
         for _ in 0..locals.get_count() {
             this.first_spare += locals.read()?.0;
         }
-        this.bytes.extend(&binary[declarations..locals.original_position()]);
+        this.body.bytes.extend(&binary[declarations..locals.original_position()]);
         for spare in SPARE_TYPES {
-            1_u32.encode(&mut this.bytes);
-            spare.encode(&mut this.bytes);
+            1_u32.encode(&mut this.body.bytes);
+            spare.encode(&mut this.body.bytes);
         }
 
-        let (mut reader, mut all) = (body.get_operators_reader()?, Vec::new());
-        while !reader.eof() {
-            let (operator, start) = reader.read_with_offset()?;
-            all.push((operator, start..reader.original_position()));
-        }
+        let all = instructions(body)?;
         // Only a loop or a recursion can go on for long.
         let mut may_repeat = all.iter().any(|(operator, _)| is_call(operator));
         let mut runs = all.split_inclusive(|(operator, _)| ends_run(operator)).peekable();
         while let Some(run) = runs.next() {
             may_repeat &= !is_counted_loop(run, runs.peek().map(|next| &next[0].0));
-            this.offsets.push((this.bytes.len() as u32, run[0].1.start as u32));
+            this.body.continue_from(run[0].1.start);
             if level >= Level::Counted {
                 this.count(
                     run.iter().filter(|(operator, _)| does_work(operator)).count(),
@@ -145,7 +133,7 @@ impl Rewriter {
             });
             for (index, (operator, range)) in run.iter().enumerate() {
                 let site = range.start as u32;
-                this.offsets.push((this.bytes.len() as u32, site));
+                this.body.continue_from(range.start);
                 if is_call(operator) && lines.own_frame(site).is_some() {
                     this.code().i32_const(site as i32).global_set(added.site);
                 }
@@ -156,15 +144,15 @@ impl Rewriter {
                     // An optimiser loads both sides of a choice, though the program reads only one.
                     this.watch(operator, site, last_select.is_some_and(|select| index < select));
                 }
-                this.bytes.extend(&binary[range.clone()]);
+                this.body.bytes.extend(&binary[range.clone()]);
                 may_repeat = matches!(operator, Operator::Loop { .. });
             }
         }
-        Ok(this)
+        Ok(this.body)
     }
 
     pub fn code(&mut self) -> InstructionSink<'_> {
-        InstructionSink::new(&mut self.bytes)
+        self.body.code()
     }
 
     pub fn spare(&self, spare: Spare) -> u32 {
@@ -173,8 +161,10 @@ impl Rewriter {
 
     /// An `if` that is seldom taken, and so best kept out of the way.
     pub fn seldom(&mut self) -> InstructionSink<'_> {
-        self.hints
-            .push(BranchHint { branch_func_offset: self.bytes.len() as u32, branch_hint_value: 0 });
+        self.body.hints.push(BranchHint {
+            branch_func_offset: self.body.bytes.len() as u32,
+            branch_hint_value: 0,
+        });
         self.code().if_(BlockType::Empty);
         self.code()
     }

@@ -1,23 +1,30 @@
-//! One rewriting pass for every driver that needs more than a module tells by itself, and the way
-//! from a place in a module back to its source line.
+//! One rewriting pass for every driver that needs more than a module tells by itself, one that
+//! speeds up a plain job's loops, and the way from a place in a module back to its source line.
 //!
-//! The pass only appends to the module's index spaces, so nothing is renumbered. The module must
+//! A pass only appends to the module's index spaces, so nothing is renumbered. The module must
 //! have been validated: an index that it makes up would reach what the pass adds.
 
 #![forbid(unsafe_code)]
 
 mod access;
+mod anchors;
 mod body;
 mod lines;
 mod module;
+mod survey;
 mod text;
 
+pub use anchors::anchor_loops;
 pub use lines::{Frame, Lines};
-pub use module::{Instrumented, instrument};
+pub use module::instrument;
+pub use survey::{Rewritten, null_bytes};
 pub use text::{one_line, plain};
 
+/// Changes whenever this crate does, and so perhaps what a pass makes of a module.
+pub const FINGERPRINT: &str = env!("SOURCE_FINGERPRINT");
+
 /// Each level includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
     /// Keeps [`export::SITE`] current.
     Sites,

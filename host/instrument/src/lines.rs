@@ -137,7 +137,7 @@ impl Lines {
         Self(Parsed::new(binary, |binary| Tables::read(binary)))
     }
 
-    pub(crate) fn binary(&self) -> &[u8] {
+    pub fn binary(&self) -> &[u8] {
         self.0.borrow_owner()
     }
 

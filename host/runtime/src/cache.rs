@@ -55,18 +55,27 @@ impl Cache {
         folder.starts_with(&self.root) || self.approaches.iter().any(|on| on.starts_with(folder))
     }
 
-    pub fn compile(&self, engine: &Engine, binary: &[u8]) -> wasmtime::Result<Module> {
+    /// What `compile` makes of the binary. The recipe holds all else that this depends on.
+    pub fn load_or<E>(
+        &self,
+        engine: &Engine,
+        binary: &[u8],
+        recipe: impl Hash,
+        compile: impl FnOnce() -> Result<Module, E>,
+    ) -> Result<Module, E> {
         let mut settings = DefaultHasher::new();
-        engine.precompile_compatibility_hash().hash(&mut settings);
+        (engine.precompile_compatibility_hash(), recipe).hash(&mut settings);
         let path =
             self.code.join(format!("{:x}-{:016x}", Sha256::digest(binary), settings.finish()));
         // SAFETY: only `store` writes to this private folder, and it writes whole files that wasmtime made.
         if let Ok(module) = unsafe { Module::deserialize_file(engine, &path) } {
             return Ok(module);
         }
-        let module = Module::from_binary(engine, binary)?;
+        let module = compile()?;
         // On a full disk the program still runs, only not at once the next time.
-        let _ = self.store(&path, &module.serialize()?).and_then(|()| self.prune());
+        if let Ok(code) = module.serialize() {
+            let _ = self.store(&path, &code).and_then(|()| self.prune());
+        }
         Ok(module)
     }
 

@@ -5,7 +5,7 @@ use crate::rank::{Guest, Mode, link};
 
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
-use wasmpi_instrument::{Frame, Instrumented, Level, Lines, instrument};
+use wasmpi_instrument::{Frame, Level, Lines, Rewritten, anchor_loops, instrument, null_bytes};
 use wasmtime::{ExternType, InstancePre, Module};
 
 pub struct Code {
@@ -17,7 +17,10 @@ pub struct Code {
 
 pub struct Variant {
     module: Module,
-    rewriting: Option<Instrumented>,
+    level: Option<Level>,
+    null_bytes: Option<u32>,
+    /// Where the code came from the cache, the pass runs only if a rank fails.
+    rewriting: OnceLock<Option<Rewritten>>,
     linked: [OnceLock<InstancePre<Guest>>; 2],
 }
 
@@ -35,17 +38,12 @@ fn invalid(error: wasmtime::Error) -> String {
     }
 }
 
-fn compile(runtime: &Runtime, binary: &[u8]) -> Result<Module, String> {
-    let module = match &runtime.cache {
-        Some(cache) => cache.compile(&runtime.engine, binary),
-        None => Module::from_binary(&runtime.engine, binary),
-    };
-    let module = module.map_err(invalid)?;
+fn check_exports(module: &Module) -> Result<(), String> {
     match (module.get_export("_start"), module.get_export("memory")) {
         (Some(ExternType::Func(start)), Some(ExternType::Memory(_)))
             if start.params().len() + start.results().len() == 0 =>
         {
-            Ok(module)
+            Ok(())
         }
         (_, Some(ExternType::Memory(_))) => {
             Err("it exports no function `_start()`, so it is not a WASI command".to_owned())
@@ -63,21 +61,37 @@ impl Code {
         self.lines.get_or_init(|| Mutex::new(Lines::new(self.binary.clone())))
     }
 
+    /// `None` if the module runs as it is. It must be valid.
+    fn rewrite(&self, level: Option<Level>) -> Result<Option<Rewritten>, wasmpi_instrument::Error> {
+        match level {
+            None => anchor_loops(&self.binary),
+            Some(level) => instrument(&self.lines().lock(), level).map(Some),
+        }
+    }
+
     fn build(&self, runtime: &Runtime, level: Option<Level>) -> Result<Variant, String> {
-        let (module, rewriting) = match level {
-            None => (compile(runtime, &self.binary)?, None),
-            Some(level) => {
-                Module::validate(&runtime.engine, &self.binary).map_err(invalid)?;
-                let mut rewriting =
-                    instrument(&self.lines().lock(), level).map_err(|error| error.to_string())?;
-                (compile(runtime, &rewriting.take_binary())?, Some(rewriting))
-            }
+        let (engine, rewriting) = (&runtime.engine, OnceLock::new());
+        let compile = || {
+            Module::validate(engine, &self.binary).map_err(invalid)?;
+            let mut rewritten = self.rewrite(level).map_err(|error| error.to_string())?;
+            let binary = rewritten.as_mut().map(Rewritten::take_binary);
+            rewriting.get_or_init(|| rewritten);
+            Module::from_binary(engine, binary.as_deref().unwrap_or(&self.binary)).map_err(invalid)
         };
+        let module = match &runtime.cache {
+            Some(cache) => {
+                let recipe = (wasmpi_instrument::FINGERPRINT, level);
+                cache.load_or(engine, &self.binary, recipe, compile)?
+            }
+            None => compile()?,
+        };
+        check_exports(&module)?;
         // The engine allows a second memory for the sake of the shadow.
         if level.is_none() && module.resources_required().num_memories > 1 {
             return Err(wasmpi_instrument::Error::Memories.to_string());
         }
-        Ok(Variant { module, rewriting, linked: Default::default() })
+        let null_bytes = level.map(|_| null_bytes(&self.binary));
+        Ok(Variant { module, level, null_bytes, rewriting, linked: Default::default() })
     }
 
     pub fn image(
@@ -96,22 +110,24 @@ impl Code {
 
 impl Image {
     pub fn linked(&self, mode: Mode) -> Result<InstancePre<Guest>, String> {
-        let Variant { module, rewriting, linked } = &*self.variant;
+        let Variant { module, level, linked, .. } = &*self.variant;
         if let Some(linked) = linked[mode as usize].get() {
             return Ok(linked.clone());
         }
-        let fresh =
-            link(module, mode, rewriting.is_some()).map_err(|error| format!("{error:#}"))?;
+        let fresh = link(module, mode, level.is_some()).map_err(|error| format!("{error:#}"))?;
         Ok(linked[mode as usize].get_or_init(|| fresh).clone())
     }
 
-    pub fn rewriting(&self) -> Option<&Instrumented> {
-        self.variant.rewriting.as_ref()
+    /// For an instrumented module, how many bytes only a null pointer leads to.
+    pub fn null_bytes(&self) -> Option<u32> {
+        self.variant.null_bytes
     }
 
     /// The functions at an offset in the module that runs, innermost first.
     pub fn frames(&self, offset: u32) -> impl Iterator<Item = Frame> + use<> {
-        let site = self.rewriting().map_or(offset, |rewriting| rewriting.site(offset));
+        let Variant { rewriting, level, .. } = &*self.variant;
+        let rewriting = rewriting.get_or_init(|| self.code.rewrite(*level).ok().flatten());
+        let site = rewriting.as_ref().map_or(offset, |rewriting| rewriting.site(offset));
         self.code.lines().lock().frames(site).into_iter()
     }
 

@@ -9,7 +9,7 @@ use wasmpi_insight::{
     Ending, Explorer, Fate, Fault, Frame, Model, Next, Outcome, Position, RankReport, Schedule,
     Simulation, Tracer,
 };
-use wasmpi_instrument::{Instrumented, Level, Lines, instrument};
+use wasmpi_instrument::{Level, Lines, Rewritten, instrument};
 
 /// The engine's own memory is 32-bit too.
 const HOST_BYTES: u64 = 512 << 20;
@@ -38,7 +38,8 @@ pub enum Exit {
 pub struct Job {
     options: Options,
     lines: Rc<Lines>,
-    pub rewriting: Instrumented,
+    pub rewriting: Rewritten,
+    pub null_bytes: u32,
     explorer: Option<Explorer>,
     /// That of the first schedule.
     outcome: Option<Outcome>,
@@ -62,7 +63,8 @@ impl Job {
         let rewriting =
             instrument(&lines, if options.checks { Level::Watched } else { Level::Counted })?;
         let explorer = options.checks.then(|| Explorer::new(options.seed, None));
-        Ok(Self { options, lines, rewriting, explorer, outcome: None })
+        let null_bytes = wasmpi_instrument::null_bytes(lines.binary());
+        Ok(Self { options, lines, rewriting, null_bytes, explorer, outcome: None })
     }
 
     pub fn next_run(&mut self) -> Option<Run> {

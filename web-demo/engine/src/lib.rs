@@ -155,7 +155,7 @@ exports! {
     }
 
     fn instantiated(rank: u32) {
-        let null_bytes = state.job.as_ref().map_or(0, |job| job.rewriting.null_bytes);
+        let null_bytes = state.job.as_ref().map_or(0, |job| job.null_bytes);
         state.run().simulation.guard_null(rank, null_bytes);
     }
 

@@ -102,6 +102,24 @@ fn compiled_code_is_kept_in_private_and_used_again() {
 }
 
 #[test]
+fn a_trap_in_rewritten_code_names_its_line_from_the_cache_too() {
+    let source = "#include <stdio.h>
+        int main(int count, char **words) {
+            double *wild = (double *)0x70000000, product = puts(words[0]);
+            for (int i = 0; i < count; i++)
+                product *= wild[i];
+            return product;
+        }";
+    let folder = Folder::new();
+    folder.write("p.c", source);
+    folder.wasmpi("cc -O1 p.c -o p.wasm").exits(0);
+    for words in ["run p.wasm", "run p.wasm", "run --seed 1 p.wasm", "run --seed 1 p.wasm"] {
+        in_own_cache(&folder, words).exits(134).says("p.c:5)");
+    }
+    assert_eq!(folder.path("cache/code").read_dir().unwrap().count(), 2);
+}
+
+#[test]
 fn a_damaged_entry_is_replaced() {
     let folder = with_fresh_cache();
     run_ring(&folder);

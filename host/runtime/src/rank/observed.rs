@@ -52,8 +52,7 @@ impl Guest {
 
 /// Comes after the memory is published.
 pub fn attach(store: &mut Store<Guest>, instance: Instance) -> Result<()> {
-    let Some(null_bytes) = store.data().image.rewriting().map(|rewriting| rewriting.null_bytes)
-    else {
+    let Some(null_bytes) = store.data().image.null_bytes() else {
         return Ok(());
     };
     let mut global = |name| {
