@@ -116,7 +116,7 @@ impl Buffer {
         true
     }
 
-    fn cursor(&self, skipped: u32) -> Cursor<'_> {
+    pub fn cursor(&self, skipped: u32) -> Cursor<'_> {
         match &self.layout {
             Some(layout) => Cursor::new(layout, self.address.into(), skipped.into()),
             None => Cursor::contiguous(i64::from(self.address) + i64::from(skipped)),
@@ -214,6 +214,13 @@ impl Blocks {
 
     pub fn host_bytes(&self) -> u64 {
         if let Self::Listed(buffers) = self { size_of_val(&**buffers) as u64 } else { 0 }
+    }
+
+    pub fn total_bytes(&self, peers: u32) -> u64 {
+        match self {
+            Self::Regular { first, .. } => u64::from(first.bytes) * u64::from(peers),
+            Self::Listed(buffers) => buffers.iter().map(|buffer| u64::from(buffer.bytes)).sum(),
+        }
     }
 
     /// The peer must be one of those for which the blocks were checked.

@@ -1,6 +1,6 @@
 //! What a driver decides about a job.
 
-use std::ops::Range;
+use crate::placement::Placement;
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -22,39 +22,6 @@ impl Config {
             limits: Limits::default(),
             tuning: Tuning::for_ranks(ranks),
         }
-    }
-}
-
-/// Which shard holds which rank: neighbours together, in blocks that differ by at most one.
-#[derive(Clone, Debug)]
-pub struct Placement {
-    shard_of: std::sync::Arc<[u32]>,
-    shards: u32,
-}
-
-impl Placement {
-    pub fn new(ranks: u32, shards: u32) -> Self {
-        let shards = shards.clamp(1, ranks.max(1));
-        let shard_of = |rank| (u64::from(rank) * u64::from(shards) / u64::from(ranks)) as u32;
-        Self { shard_of: (0..ranks).map(shard_of).collect(), shards }
-    }
-
-    pub fn ranks(&self) -> u32 {
-        self.shard_of.len() as u32
-    }
-
-    pub fn shards(&self) -> u32 {
-        self.shards
-    }
-
-    #[inline]
-    pub fn shard_of(&self, rank: u32) -> u32 {
-        self.shard_of[rank as usize]
-    }
-
-    pub fn ranks_of(&self, shard: u32) -> Range<u32> {
-        let start = |shard| self.shard_of.partition_point(|&other| other < shard) as u32;
-        start(shard)..start(shard + 1)
     }
 }
 
@@ -86,6 +53,10 @@ impl Default for Limits {
 pub struct Tuning {
     /// The longest message that is sent without waiting for its receiver.
     pub eager_bytes: u32,
+    /// The same between machines, where a rendezvous costs more. It counts only if it is longer.
+    pub far_eager_bytes: u32,
+    /// How much of a message crosses the network at a time, if it cannot move in place.
+    pub piece_bytes: u32,
     /// How much a rank may have sent eagerly that nobody has received yet.
     pub credit_bytes: u32,
     /// The shortest message whose copy two shards share.
@@ -99,11 +70,15 @@ pub struct Tuning {
 impl Tuning {
     /// The most that [`Tuning::eager_bytes`] may be, and so the longest payload of a frame.
     pub const MAX_PAYLOAD_BYTES: u32 = 16 << 10;
+    /// The most that [`Tuning::far_eager_bytes`] and [`Tuning::piece_bytes`] may be.
+    pub const MAX_FAR_PAYLOAD_BYTES: u32 = 60 << 10;
 
     pub fn for_ranks(ranks: u32) -> Self {
         const POOL_BYTES: u32 = 128 << 20;
         Self {
             eager_bytes: Self::MAX_PAYLOAD_BYTES,
+            far_eager_bytes: Self::MAX_FAR_PAYLOAD_BYTES,
+            piece_bytes: Self::MAX_FAR_PAYLOAD_BYTES,
             credit_bytes: (POOL_BYTES / ranks.max(1)).clamp(128 << 10, 16 << 20),
             shared_copy_bytes: 48 << 10,
             meetings: true,

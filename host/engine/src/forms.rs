@@ -91,3 +91,28 @@ where
         r.spawn(request, move |task| (self.work)(task, request))
     }
 }
+
+/// One of two algorithms, chosen when the arguments are checked.
+#[derive(Clone)]
+pub enum Either<A, B> {
+    First(A),
+    Second(B),
+}
+
+impl<A: Operation, B: Operation> Operation for Either<A, B> {
+    #[inline(always)]
+    fn handler(&self) -> Option<Rc<Handler>> {
+        match self {
+            Self::First(operation) => operation.handler(),
+            Self::Second(operation) => operation.handler(),
+        }
+    }
+
+    #[inline(always)]
+    fn start(self, r: &mut Rank, request: i32) -> Result {
+        match self {
+            Self::First(operation) => operation.start(r, request),
+            Self::Second(operation) => operation.start(r, request),
+        }
+    }
+}

@@ -8,7 +8,7 @@ use std::io;
 /// The engine checks every range against [`Host::memory_bytes`] first, and memories never shrink.
 /// A range outside memory is therefore a bug in the engine, on which a driver must panic.
 pub trait Host {
-    /// The size of a rank's memory, as of that rank's latest call or later.
+    /// The size of a rank's memory, as of that rank's latest call or later. 0 on another machine.
     fn memory_bytes(&self, rank: u32) -> u64;
 
     fn read(&self, rank: u32, address: u32, into: &mut [u8]);
@@ -21,7 +21,7 @@ pub trait Host {
     /// A hint that these bytes are about to be read. It may name any range.
     fn prefetch(&self, _rank: u32, _address: u32, _length: u32) {}
 
-    /// Queues a frame for another shard, or gives it back if there is no room.
+    /// Queues a frame for another shard of this machine, or gives it back if there is no room.
     /// Frames from one shard to another arrive in order.
     fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame>;
 

@@ -2,7 +2,8 @@
 //!
 //! A job's ranks are divided among [`Shard`]s. A driver runs the guests, hands each MPI call to the
 //! caller's shard and acts on the [`Step`] that comes back. Shards share nothing. They exchange
-//! [`Frame`]s and reach guest memory through the driver's [`Host`].
+//! [`Frame`]s and reach guest memory through the driver's [`Host`], and other machines through its
+//! [`Network`].
 
 #![forbid(unsafe_code)]
 
@@ -19,8 +20,10 @@ mod error;
 mod forms;
 mod handles;
 mod host;
+mod network;
 mod objects;
 pub mod observe;
+mod placement;
 mod process;
 mod protocol;
 mod reduce;
@@ -36,14 +39,16 @@ pub mod mpi {
 }
 
 pub use buffer::Buffer;
-pub use config::{Config, Limits, Placement, Tuning};
+pub use config::{Config, Limits, Tuning};
 pub use describe::{describe_call, describe_handle};
 pub use dispatch::may_suspend;
 pub use error::Failure;
 pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target};
+pub use network::{Arrivals, Extent, MAX_FRAME_BYTES, Network};
 pub use objects::{Context, Lane};
+pub use placement::Placement;
 pub use process::{Lifecycle, Traffic};
-pub use protocol::{Envelope, Frame, Key, Purpose};
+pub use protocol::{Envelope, FORMAT_VERSION, Frame, Key, Purpose};
 pub use shard::{MAX_ARGUMENTS, Shard, Step};
 pub use standing::{Standing, Wanted};
 pub use task::Service;

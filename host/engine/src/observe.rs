@@ -55,7 +55,6 @@ pub struct Operand {
     pub name: &'static str,
     /// One part, or one for each peer.
     pub parts: Vec<(Buffer, Elements)>,
-    pub is_per_peer: bool,
 }
 
 /// A count and a datatype.
@@ -189,7 +188,7 @@ impl Rank<'_> {
                 Some((buffer, Elements { datatype: datatype.clone(), count: count as u64 }))
             };
             let parts = (0..peers.unwrap_or(1)).filter_map(part).collect();
-            observer.operand(self.id, Operand { name, parts, is_per_peer: peers.is_some() });
+            observer.operand(self.id, Operand { name, parts });
         });
     }
 }

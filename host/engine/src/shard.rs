@@ -5,6 +5,7 @@ use crate::config::{Config, Limits};
 use crate::dispatch::{Arguments, ENTRIES, Flow};
 use crate::error::{Error, Failure, Result};
 use crate::host::{Host, Inbox};
+use crate::network::Network;
 use crate::observe::Observer;
 use crate::process::{Lifecycle, Traffic};
 use crate::request::Owner;
@@ -71,6 +72,11 @@ impl Shard {
 
     pub fn set_observer(&mut self, observer: Rc<dyn Observer>) {
         self.state.borrow_mut().observer = Some(observer);
+    }
+
+    /// A shard of a job that spans machines needs this before its first call.
+    pub fn set_network(&mut self, network: Box<dyn Network>) {
+        self.state.borrow_mut().far.network = Some(network);
     }
 
     /// Lets a request complete that the observer has held.
@@ -329,7 +335,11 @@ impl Shard {
     }
 
     pub fn standing(&self, rank: u32) -> Standing {
-        self.state.borrow().processes[rank].standing()
+        let state = self.state.borrow();
+        let mut standing = state.processes[rank].standing();
+        standing.awaited.extend(state.far.tickets_of(rank, &standing.awaited));
+        standing.awaited.sort_unstable();
+        standing
     }
 
     /// For a request that the guest holds and has started, whether it is complete.

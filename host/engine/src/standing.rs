@@ -2,15 +2,17 @@
 
 use crate::objects::{Comm, Context, Lane};
 use crate::process::Process;
-use crate::protocol::{Body, Envelope, Key};
+use crate::protocol::{Envelope, Key};
 use crate::request::{Request, Special, Undo};
 use crate::task::Waiter;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Standing {
     /// The receives and the probe that the rank's call waits for.
     pub wanted: Vec<Wanted>,
-    /// The handles of all requests that it waits for, in ascending order.
+    /// All requests that it waits for, by their handles and by the numbers that other machines know
+    /// them by, in ascending order.
     pub awaited: Vec<i32>,
     /// The communicator of a collective that it waits for.
     pub collective: Option<Context>,
@@ -20,7 +22,7 @@ pub struct Standing {
     pub unmatched: Vec<(Envelope, Option<i32>)>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Wanted {
     pub key: Key,
     /// The source in `MPI_COMM_WORLD`, unless it is a wildcard or its communicator is freed.
@@ -83,12 +85,7 @@ impl Process {
             collective: collective.map(|comm| comm.context),
             entered: self.all_comms().map(|comm| (comm.context, comm.collectives.get())).collect(),
             unmatched: unmatched
-                .map(|(_, message)| match message.body {
-                    Body::Eager(_) => (message.envelope, None),
-                    Body::Announced { request, .. } | Body::Parcel { request, .. } => {
-                        (message.envelope, Some(request))
-                    }
-                })
+                .map(|(_, message)| (message.envelope, message.body.request()))
                 .collect(),
         }
     }

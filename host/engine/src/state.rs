@@ -8,7 +8,7 @@ use crate::host::{Host, Inbox};
 use crate::objects::Info;
 use crate::observe::Observer;
 use crate::process::Process;
-use crate::protocol::Links;
+use crate::protocol::{Far, Links};
 use crate::task::{Ready, Waiter};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -16,12 +16,15 @@ use std::ops::{Deref, DerefMut};
 use std::rc::{Rc, Weak};
 
 pub struct State {
+    /// Among all shards of the job.
+    pub index: u32,
     pub processes: Processes,
     pub host: Box<dyn Host>,
     /// `None` while it is being drained.
     pub inbox: Option<Box<dyn Inbox>>,
     pub observer: Option<Rc<dyn Observer>>,
     pub links: Links,
+    pub far: Far,
     pub meetings: Meetings,
     /// Tasks that can move.
     pub ready: VecDeque<Ready>,
@@ -115,7 +118,9 @@ impl State {
                 host,
                 inbox: Some(inbox),
                 observer: None,
-                links: Links::new(&config),
+                links: Links::new(index, &config),
+                far: Far::default(),
+                index,
                 meetings: Meetings::default(),
                 ready: VecDeque::new(),
                 errands: 0,

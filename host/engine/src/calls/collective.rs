@@ -94,7 +94,7 @@ pub fn bcast(
 ) -> Result<impl Operation + Clone + use<>> {
     let root = root_of(&comm, root)?;
     let buffer = if root == Root::Beside { Buffer::default() } else { data.buffer(r)? };
-    Ok(broadcast(comm, root, buffer))
+    Ok(broadcast(r, comm, root, buffer))
 }
 
 #[inline(always)]
@@ -134,7 +134,7 @@ pub fn allgather<P: PerPeer>(
     if !is_in_place && !comm.is_inter {
         require_distinct(own.start, &send, &receive.get(comm.rank))?;
     }
-    exchange(r, comm, Topic::Allgather, Some(Blocks::same(send)), receive)
+    crate::collective::allgather(r, comm, send, receive)
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use crate::collective::Combiner;
 use crate::datatype::Class;
 use crate::objects::Window;
 use crate::observe;
-use crate::protocol::{Outgoing, Question, Update};
+use crate::protocol::{Outgoing, Question, Recipe, Update};
 use crate::reduce::replace;
 use crate::request::Owner;
 
@@ -37,11 +37,14 @@ fn target(
         mpi::ERR_RMA_SYNC,
         "there is no access epoch for that rank",
     )?;
+    // A target on another machine checks for itself.
+    let memory_bytes =
+        if r.state.is_near(member) { r.state.host.memory_bytes(member) } else { 1 << 32 };
     let (base, bounds) = if window.flavor == mpi::WIN_FLAVOR_DYNAMIC {
-        (displacement.address().into(), 0..r.state.host.memory_bytes(member))
+        (displacement.address().into(), 0..memory_bytes)
     } else {
         let (start, bounds) = region.locate(displacement.not_negative(mpi::ERR_DISP)? as u32);
-        (start, bounds.start..bounds.end.min(r.state.host.memory_bytes(member)))
+        (start, bounds.start..bounds.end.min(memory_bytes))
     };
     match Buffer::within(member, base, count, datatype, bounds) {
         Ok(buffer) => {
@@ -79,8 +82,8 @@ pub struct OneSided {
     target: Option<Target>,
     fetch: Option<Buffer>,
     update: Update,
-    /// Whether it needs no atomicity, so that the origin can do it itself.
-    is_plain: bool,
+    /// `None` if it needs no atomicity, so that the origin may do it itself.
+    recipe: Option<Recipe>,
 }
 
 impl OneSided {
@@ -90,7 +93,7 @@ impl OneSided {
         target: Option<Target>,
         fetch: Option<Buffer>,
         update: Update,
-        is_plain: bool,
+        recipe: Option<Recipe>,
     ) -> Result<Self> {
         if let Some(Target { buffer, .. }) = &target {
             if let Update::Combine { origin, .. } = &update {
@@ -112,13 +115,7 @@ impl OneSided {
                 );
             }
         }
-        Ok(Self {
-            is_plain: is_plain && window.flavor != mpi::WIN_FLAVOR_DYNAMIC,
-            window,
-            target,
-            fetch,
-            update,
-        })
+        Ok(Self { window, target, fetch, update, recipe })
     }
 
     /// Does all of it, if that takes nobody else.
@@ -129,11 +126,12 @@ impl OneSided {
             r.traffic.count_sent(origin.bytes);
         }
         self.fetch.as_ref().inspect(|_| r.traffic.count_received(buffer.bytes));
+        let is_plain = self.recipe.is_none()
+            && self.window.flavor != mpi::WIN_FLAVOR_DYNAMIC
+            && r.state.is_near(buffer.rank);
         match (&self.fetch, &self.update) {
-            (Some(result), _) if self.is_plain => buffer.copy_to(r.host(), result),
-            (_, Update::Combine { origin, .. }) if self.is_plain => {
-                origin.copy_to(r.host(), buffer)
-            }
+            (Some(result), _) if is_plain => buffer.copy_to(r.host(), result),
+            (_, Update::Combine { origin, .. }) if is_plain => origin.copy_to(r.host(), buffer),
             _ => {
                 let gate = self.window.gate_for_update(*rank);
                 if let Update::Combine { origin, kernel, .. } = &self.update
@@ -152,11 +150,22 @@ impl OneSided {
 
     /// Hands it to the target's shard, and gives how many operations are under way there.
     fn ask(self, r: &mut Rank, request: i32) -> u64 {
-        let Self { window, target: Some(Target { rank, buffer }), fetch, update, .. } = self else {
+        let Self { window, target: Some(Target { rank, buffer }), fetch, update, recipe } = self
+        else {
             return 0;
         };
-        let checked = window.flavor != mpi::WIN_FLAVOR_DYNAMIC;
-        window.ask(r, rank, Question::Access { target: buffer, checked, fetch, update }, request);
+        if r.state.is_near(buffer.rank) {
+            let checked = window.flavor != mpi::WIN_FLAVOR_DYNAMIC;
+            window.ask(
+                r,
+                rank,
+                Question::Access { target: buffer, checked, fetch, update },
+                request,
+            );
+        } else {
+            let update = (update, recipe.unwrap_or(Recipe::REPLACE));
+            r.access_far(window.comm.context, buffer, fetch, update, request);
+        }
         let tally = window.unfinished.borrow_mut().entry(rank).or_default().clone();
         tally.add(r.request(request), 1);
         tally.outstanding.get()
@@ -205,7 +214,7 @@ pub fn put(
 ) -> Result<OneSided> {
     let update = Update::Combine { origin: origin.buffer(r)?, kernel: replace, element_bytes: 1 };
     let target = target(r, &window, rank, displacement, count, &datatype.0)?;
-    OneSided::new(window, target, None, update, true)
+    OneSided::new(window, target, None, update, None)
 }
 
 pub fn get(
@@ -219,16 +228,16 @@ pub fn get(
 ) -> Result<OneSided> {
     let (result, target) =
         (origin.buffer(r)?, target(r, &window, rank, displacement, count, &datatype.0)?);
-    OneSided::new(window, target, Some(result), Update::None, true)
+    OneSided::new(window, target, Some(result), Update::None, None)
 }
 
-fn combining(r: &Rank, origin: Data, op: Arg, at_target: &Datatype) -> Result<Update> {
+fn combining(r: &Rank, origin: Data, op: Arg, at_target: &Datatype) -> Result<(Update, Recipe)> {
     let (buffer, own) = (origin.buffer(r)?, origin.datatype.committed(r)?);
-    let (kernel, element_bytes) = match op.value as i32 {
-        mpi::REPLACE => (replace as _, 1),
+    let (kernel, basic) = match op.value as i32 {
+        mpi::REPLACE => (replace as _, own.uniform),
         _ => match Combiner::new(r, op, origin)? {
-            Combiner::BuiltIn { kernel, basic, .. } => (kernel, basic.size),
-            Combiner::Nothing => return Ok(Update::None),
+            Combiner::BuiltIn { kernel, basic, .. } => (kernel, Some(basic)),
+            Combiner::Nothing => return Ok((Update::None, Recipe::REPLACE)),
             Combiner::User { .. } => {
                 return Err(
                     op.invalid_handle(Handle::Op, "one-sided calls take only built-in operations")
@@ -242,7 +251,12 @@ fn combining(r: &Rank, origin: Data, op: Arg, at_target: &Datatype) -> Result<Up
         ERR_TYPE,
         "origin and target must be made of one and the same basic type"
     );
-    Ok(Update::Combine { origin: buffer, kernel, element_bytes })
+    let (datatype, element_bytes) =
+        basic.map_or((mpi::BYTE, 1), |basic| (basic.handle, basic.size));
+    Ok((
+        Update::Combine { origin: buffer, kernel, element_bytes },
+        Recipe { op: op.value as i32, datatype },
+    ))
 }
 
 pub fn accumulate(
@@ -255,9 +269,9 @@ pub fn accumulate(
     op: Arg,
     window: Rc<Window>,
 ) -> Result<OneSided> {
-    let update = combining(r, origin, op, &datatype.0)?;
+    let (update, recipe) = combining(r, origin, op, &datatype.0)?;
     let target = target(r, &window, rank, displacement, count, &datatype.0)?;
-    OneSided::new(window, target, None, update, false)
+    OneSided::new(window, target, None, update, Some(recipe))
 }
 
 pub fn get_accumulate(
@@ -271,11 +285,16 @@ pub fn get_accumulate(
     op: Arg,
     window: Rc<Window>,
 ) -> Result<OneSided> {
-    let update =
-        if op.is(mpi::NO_OP) { Update::None } else { combining(r, origin, op, &datatype.0)? };
+    let (update, recipe) = if op.is(mpi::NO_OP) {
+        // Pieces for another machine must not cut an element in two.
+        let datatype = datatype.0.uniform.map_or(mpi::BYTE, |basic| basic.handle);
+        (Update::None, Recipe { datatype, ..Recipe::REPLACE })
+    } else {
+        combining(r, origin, op, &datatype.0)?
+    };
     let (result, target) =
         (result.buffer(r)?, target(r, &window, rank, displacement, count, &datatype.0)?);
-    OneSided::new(window, target, Some(result), update, false)
+    OneSided::new(window, target, Some(result), update, Some(recipe))
 }
 
 fn single(start: Arg, datatype: Arg) -> Data {
@@ -325,5 +344,6 @@ pub fn compare_and_swap(
     };
     let (result, target) =
         (result?, target(r, &window, rank, displacement, 1, datatype.committed(r)?)?);
-    OneSided::new(window, target, Some(result), update, false)?.run_blocking(r, StatusOut::IGNORE)
+    OneSided::new(window, target, Some(result), update, Some(Recipe::REPLACE))?
+        .run_blocking(r, StatusOut::IGNORE)
 }

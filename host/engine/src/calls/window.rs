@@ -17,7 +17,11 @@ async fn expose(team: Team, flavor: i32, own: Region, hints: Hints, out: Out) ->
     let (blueprint, charge) =
         (team.duplicate().await?, team.reserve(1024 + 64 * u64::from(team.size()))?);
     // Others may come for the window as soon as they know of it.
-    team.task.with(|r| r.rare.exposures.insert(blueprint.context, Exposure::default()));
+    let (mut exposure, start) = (Exposure::default(), u64::from(own.base));
+    if flavor != mpi::WIN_FLAVOR_DYNAMIC {
+        exposure.attached.insert(start, (start + u64::from(own.bytes), Default::default()));
+    }
+    team.task.with(|r| r.rare.exposures.insert(blueprint.context, exposure));
     let all = team.agree(&[own.base, own.bytes, own.unit].map(u64::from), |all| all.concat()).await;
     let region = |&[base, bytes, unit]: &[u64; 3]| Region {
         base: base as u32,

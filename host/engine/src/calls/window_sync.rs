@@ -77,7 +77,7 @@ impl Window {
     /// Asks as a part of the request. The first question also fetches the target's gate.
     pub fn ask(&self, r: &mut Rank, target: u32, question: Question, request: i32) {
         let (member, slot) = (self.comm.group.member(target), &self.gates[target as usize]);
-        if r.state.config.tuning.meetings && slot.get().is_none() {
+        if r.state.config.tuning.meetings && slot.get().is_none() && r.state.is_near(member) {
             let slot = slot.get_or_init(Default::default).clone();
             r.ask(self.comm.context, member, Question::Gate(slot), request);
         }

@@ -26,8 +26,10 @@ pub fn exchange(
     let bytes = receive.host_bytes() + send.as_ref().map_or(0, Blocks::host_bytes);
     // Unless ranks share shards, messages cross no more often than a meeting.
     let placement = &r.state.config.placement;
-    let meets =
-        comm.size() > FEW_RANKS && placement.ranks() > placement.shards() && r.can_meet(&comm);
+    let meets = comm.size() > FEW_RANKS
+        && placement.ranks() > placement.shards()
+        && r.can_meet(&comm)
+        && r.spread(&comm).is_none();
     let offer = send
         .as_ref()
         .filter(|_| meets)

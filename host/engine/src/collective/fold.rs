@@ -48,7 +48,7 @@ impl Fold {
         let top = self.spans.len() - 1;
         let (lower, upper) = self.values[(top - 1) * self.width..].split_at_mut(self.width);
         kernel(lower, &upper[..self.width]);
-        self.spans[top - 1].ranks += self.spans[top].ranks;
+        self.spans[top - 1].ranks = self.spans[top - 1].ranks.wrapping_add(self.spans[top].ranks);
         self.spans.pop();
     }
 

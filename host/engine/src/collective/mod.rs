@@ -3,6 +3,7 @@
 //! Every collective has a schedule of ordinary messages. Some can instead be a meeting, in which
 //! each shard works for all of its ranks at once. Reductions give the same bits either way.
 
+mod allgather;
 mod broadcast;
 mod combine;
 mod exchange;
@@ -19,6 +20,7 @@ mod site;
 mod team;
 mod words;
 
+pub use allgather::allgather;
 pub use broadcast::broadcast;
 pub use combine::Combiner;
 pub use exchange::exchange;

@@ -10,9 +10,14 @@ use crate::protocol::Bytes;
 pub const SCRATCH_VECTORS: u64 = 3;
 
 impl Team {
-    /// The own group's result, at its first rank.
-    async fn reduce_to_first(&self, combiner: &Combiner, send: &Buffer) -> Bytes {
-        let (local, mut value) = (self.local(), self.read(send));
+    /// Merges the own group's values in rank order, and gives the outcome at its first rank.
+    pub(super) async fn climb(
+        &self,
+        mut value: Bytes,
+        length: Option<u32>,
+        merge: impl AsyncFn(&mut Bytes, Bytes),
+    ) -> Bytes {
+        let local = self.local();
         for distance in (0..).map(|level| 1 << level).take_while(|&distance| distance < self.size())
         {
             if self.rank & distance != 0 {
@@ -20,15 +25,22 @@ impl Team {
                 break;
             }
             if self.rank + distance < self.size() {
-                let upper = local.collect(self.rank + distance, Some(send.bytes)).await;
-                let applied = combiner.apply(&self.task, &mut value, &upper).await;
-                // An empty value tells the ranks further on that there is no result.
-                if applied.map_err(|error| self.fail(error)).is_err() || upper.is_empty() {
-                    value.clear();
-                }
+                merge(&mut value, local.collect(self.rank + distance, length).await).await;
             }
         }
         value
+    }
+
+    /// The own group's result, at its first rank.
+    async fn reduce_to_first(&self, combiner: &Combiner, send: &Buffer) -> Bytes {
+        let combine = async |value: &mut Bytes, upper: Bytes| {
+            let applied = combiner.apply(&self.task, value, &upper).await;
+            // An empty value tells the ranks further on that there is no result.
+            if applied.map_err(|error| self.fail(error)).is_err() || upper.is_empty() {
+                value.clear();
+            }
+        };
+        self.climb(self.read(send), Some(send.bytes), combine).await
     }
 
     pub async fn reduce(

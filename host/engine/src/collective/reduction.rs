@@ -100,6 +100,10 @@ impl<F> Reduction<F> {
             return None;
         }
         let sends_partials = r.can_meet_at_once(comm, bytes);
+        let is_scan = matches!(topic, Topic::Scan | Topic::Exscan);
+        if (is_scan || !sends_partials) && r.spread(comm).is_some() {
+            return None;
+        }
         Some((
             MeetingKey::new(comm.context, *serial, *topic, sends_partials)
                 .reducing(bytes, op, datatype),
@@ -132,6 +136,7 @@ where
                 && r.can_meet(&collective.comm)
                 && collective.comm.size() <= BATCH
                 && send.bytes <= MAX_ROOTED_BYTES
+                && r.spread(&collective.comm).is_none()
             {
                 return collective
                     .start_round(r, request, |round| round.reduce(*root, *kernel, send, receive));

@@ -34,6 +34,15 @@ pub struct Round<'a, 'b> {
 }
 
 impl Round<'_, '_> {
+    /// Has the round's messages to each other machine travel together.
+    #[inline(always)]
+    fn run(mut self, schedule: impl FnOnce(&mut Self) -> Result) -> Result {
+        let was_corked = self.r.state.cork();
+        let outcome = schedule(&mut self);
+        self.r.state.uncork(was_corked);
+        outcome
+    }
+
     /// This round's share of that many peers.
     #[inline(always)]
     pub fn batch(&self, peers: u32) -> Range<u32> {
@@ -115,7 +124,7 @@ impl<F> Collective<F> {
         // A persistent request has had no such check, and its parts are requests.
         r.requests.make_room()?;
         let tag = self.enter(r, request);
-        round(&mut Round { r, comm: &self.comm, index: 0, has_failed: false, request, tag })
+        Round { r, comm: &self.comm, index: 0, has_failed: false, request, tag }.run(round)
     }
 }
 
@@ -139,7 +148,7 @@ impl<F: Fn(&mut Round) -> Result + 'static> Operation for Rounds<F> {
                     let has_failed = outcome.is_err();
                     let (request, started) = team.task.with(|r| {
                         let request = r.own_request();
-                        (request, schedule(&mut Round { r, comm, index, has_failed, request, tag }))
+                        (request, Round { r, comm, index, has_failed, request, tag }.run(&schedule))
                     });
                     outcome =
                         outcome.and(started).and(team.task.completed(request).await.outcome());

@@ -9,7 +9,7 @@ mod pair;
 
 pub use basic::{Basic, Class};
 pub use builder::Builder;
-pub use layout::{Cursor, Layout, Run};
+pub use layout::{Cursor, Layout, Piece, Run};
 use order::Order;
 pub use pair::pair;
 

@@ -5,12 +5,13 @@ use crate::arguments::Arg;
 use crate::collective::Site;
 use crate::error::Result;
 use crate::mpi;
+use serde::{Deserialize, Serialize};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// Keeps one communicator's messages apart from all others'. It holds the rank that made it and
 /// that rank's count of those it made, so it is unique without any agreement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Context(pub u64);
 
 /// Keeps the kinds of traffic on one communicator apart.

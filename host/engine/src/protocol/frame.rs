@@ -7,6 +7,7 @@ use crate::collective::{MeetingKey, Offer};
 use crate::datatype::Layout;
 use crate::host::{Host, Payload};
 use crate::objects::Context;
+use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -54,7 +55,7 @@ impl Frame {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Envelope {
     pub context: Context,
     /// With `from`, names this send for good.
@@ -126,9 +127,10 @@ pub enum Kind {
         key: MeetingKey,
         inline: Inline,
     },
-    /// The same for a whole row of shards.
-    Row {
+    /// The same for all shards that it has heard of, at one of the later stages.
+    Stage {
         key: MeetingKey,
+        stage: u8,
         inline: Inline,
     },
     /// The buffers of a shard's ranks.

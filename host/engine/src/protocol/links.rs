@@ -12,9 +12,11 @@ use std::collections::VecDeque;
 const MESSAGE_OVERHEAD_BYTES: u32 = 192;
 
 pub struct Links {
-    /// For each shard, the frames that found no room. Each is covered by credit or by a request.
+    first_near_shard: u32,
+    /// For each shard of this machine, the frames that found no room. Each is covered by credit or by a request.
     backlogs: Vec<VecDeque<(Frame, Vec<u8>)>>,
-    backlogged: usize,
+    /// With those for other machines.
+    pub(super) backlogged: usize,
     /// Credit that is due to each rank of the job.
     owed_bytes: Vec<u32>,
     /// Credit returns in batches. All shards together keep back at most a quarter of a rank's.
@@ -22,10 +24,12 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn new(config: &Config) -> Self {
+    pub fn new(shard: u32, config: &Config) -> Self {
         let shards = config.placement.shards();
+        let near = config.placement.shards_of(config.placement.machine_of(shard));
         Self {
-            backlogs: (0..shards).map(|_| VecDeque::new()).collect(),
+            first_near_shard: near.start,
+            backlogs: near.map(|_| VecDeque::new()).collect(),
             backlogged: 0,
             owed_bytes: vec![0; config.placement.ranks() as usize],
             batch_bytes: config.tuning.credit_bytes / 4 / shards,
@@ -35,6 +39,17 @@ impl Links {
     #[inline]
     pub fn has_backlog(&self) -> bool {
         self.backlogged > 0
+    }
+
+    /// Whether the shard is on this machine.
+    #[inline(always)]
+    pub fn is_near(&self, shard: u32) -> bool {
+        self.position(shard) < self.backlogs.len()
+    }
+
+    #[inline(always)]
+    fn position(&self, shard: u32) -> usize {
+        shard.wrapping_sub(self.first_near_shard) as usize
     }
 }
 
@@ -48,6 +63,12 @@ impl Rank<'_> {
 }
 
 impl State {
+    /// Whether the rank is on this machine, so that its memory is within reach.
+    #[inline(always)]
+    pub fn is_near(&self, rank: u32) -> bool {
+        self.links.is_near(self.config.placement.shard_of(rank))
+    }
+
     /// Sends a frame to a rank's shard. If that is this one, the frame is handled at once.
     #[inline(never)]
     pub fn tell(&mut self, rank: u32, kind: Kind) {
@@ -60,7 +81,9 @@ impl State {
 
     #[inline(always)]
     pub fn post(&mut self, shard: u32, kind: Kind, payload: Payload<'_>) {
-        if self.links.has_backlog() && !self.flush(shard) {
+        if !self.links.is_near(shard) {
+            self.post_far(shard, kind, payload);
+        } else if self.links.has_backlog() && !self.flush(shard) {
             self.keep_back(shard, Frame(kind), payload);
         } else if let Err(frame) = self.host.post(shard, Frame(kind), payload) {
             self.keep_back(shard, frame, payload);
@@ -71,14 +94,16 @@ impl State {
     fn keep_back(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) {
         let mut bytes = vec![0; payload.length()];
         payload.read(&*self.host, &mut bytes);
-        self.links.backlogs[shard as usize].push_back((frame, bytes));
+        let position = self.links.position(shard);
+        self.links.backlogs[position].push_back((frame, bytes));
         self.links.backlogged += 1;
     }
 
     /// Whether the whole backlog for a shard went out.
     #[cold]
     fn flush(&mut self, shard: u32) -> bool {
-        let backlog = &mut self.links.backlogs[shard as usize];
+        let position = self.links.position(shard);
+        let backlog = &mut self.links.backlogs[position];
         while let Some((frame, bytes)) = backlog.pop_front() {
             if let Err(frame) = self.host.post(shard, frame, Payload::Bytes(&bytes)) {
                 backlog.push_front((frame, bytes));
@@ -106,15 +131,19 @@ impl State {
                 // With every rank awake, later messages may still find their receives posted.
                 self.woken.len() < self.processes.count()
             });
+            if self.far.network.is_some() {
+                self.exchange_far_frames();
+            }
             self.inbox = Some(inbox);
         }
         if self.links.has_backlog() {
-            (0..self.config.placement.shards()).for_each(|shard| _ = self.flush(shard));
+            let near = (self.links.first_near_shard..).take(self.links.backlogs.len());
+            near.for_each(|shard| _ = self.flush(shard));
         }
     }
 
     #[inline(never)]
-    fn handle(&mut self, kind: Kind, payload: &[u8]) {
+    pub(super) fn handle(&mut self, kind: Kind, payload: &[u8]) {
         match kind {
             Kind::Eager { envelope, inline } => {
                 self.arrive_eagerly(&envelope, inline.join(payload))
@@ -143,7 +172,7 @@ impl State {
                 self.finish_part(rank, request);
             }
             Kind::Partial { key, inline } => self.hear_partial(key, inline.join(payload)),
-            Kind::Row { key, inline } => self.hear_row(key, inline.join(payload)),
+            Kind::Stage { key, stage, inline } => self.hear_stage(key, stage, inline.join(payload)),
             Kind::Offers { key, offers } => self.hear_offers(key, offers),
             Kind::Worked { key } => self.hear_worked(key),
         }

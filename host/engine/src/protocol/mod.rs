@@ -1,6 +1,7 @@
-//! How messages get from rank to rank, within a shard and between shards.
+//! How messages get from rank to rank, within a shard, between shards and between machines.
 
 mod cancel;
+mod far;
 mod frame;
 mod gate;
 mod links;
@@ -10,11 +11,12 @@ mod receive;
 mod send;
 mod shared_copy;
 
+pub use far::{FORMAT_VERSION, Far};
 pub use frame::{Envelope, Frame, Inline, Kind, Purpose};
 pub use gate::{Gate, GateSlot, Hand};
 pub use links::Links;
 pub use matching::Key;
-pub use query::{Exposure, Question, Update};
+pub use query::{Exposure, Question, Recipe, Update};
 pub use receive::{Body, Mailbox, Message, too_short, truncated};
 pub use send::Outgoing;
 

@@ -5,10 +5,12 @@
 use super::{Gate, GateSlot, Hand, Kind, Outgoing};
 use crate::budget::Charge;
 use crate::buffer::Buffer;
+use crate::datatype::Basic;
 use crate::mpi;
 use crate::objects::Context;
-use crate::reduce::Kernel;
+use crate::reduce::{Kernel, kernel, replace};
 use crate::state::{Rank, State};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,26 +20,26 @@ const CHUNK_BYTES: u32 = 8 << 10;
 /// The target's side of a window or a file.
 #[derive(Default)]
 pub struct Exposure {
-    gate: Arc<Gate>,
+    pub(super) gate: Arc<Gate>,
     /// Who waits for the lock, and whether for an exclusive one.
     waiting: VecDeque<(Asker, bool)>,
-    /// In a dynamic window, where each attached region ends, by its start.
+    /// Where each region of a window ends, by its start.
     pub attached: BTreeMap<u64, (u64, Charge)>,
     /// A file's shared pointer.
     counter: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Asker {
-    rank: u32,
-    request: i32,
+pub(super) struct Asker {
+    pub rank: u32,
+    pub request: i32,
 }
 
 pub struct Query {
-    context: Context,
+    pub(super) context: Context,
     pub(super) target: u32,
-    asker: Asker,
-    question: Question,
+    pub(super) asker: Asker,
+    pub(super) question: Question,
 }
 
 pub enum Question {
@@ -77,7 +79,29 @@ pub enum Update {
     },
 }
 
-type Answer = Result<u64, Box<(i32, String)>>;
+/// Names an accumulate's kernel, in a way that another machine understands.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Recipe {
+    pub op: i32,
+    pub datatype: i32,
+}
+
+impl Recipe {
+    pub const REPLACE: Self = Self { op: mpi::REPLACE, datatype: mpi::BYTE };
+
+    /// The kernel, and the length of an element.
+    pub(super) fn decode(self) -> Option<(Kernel, u32)> {
+        let basic = Basic::of(self.datatype)?;
+        let kernel = if self.op == mpi::REPLACE { replace } else { kernel(self.op, basic)? };
+        Some((kernel, basic.size))
+    }
+}
+
+type Refusal = Box<(i32, String)>;
+
+pub(super) fn not_attached(rank: u32) -> Refusal {
+    Box::new((mpi::ERR_RMA_RANGE, format!("rank {rank} has not attached that memory")))
+}
 
 impl Rank<'_> {
     /// Asks as a part of the request. The answer becomes its status's byte count.
@@ -89,7 +113,7 @@ impl Rank<'_> {
 }
 
 impl Exposure {
-    fn covers(&self, mut block: Range<u64>) -> bool {
+    pub(super) fn covers(&self, mut block: Range<u64>) -> bool {
         while let Some((_, &(end, _))) = self
             .attached
             .range(..=block.start)
@@ -117,16 +141,24 @@ impl Exposure {
 }
 
 impl State {
-    fn answer(&mut self, Asker { rank, request }: Asker, value: Answer) {
+    pub(super) fn exposure(
+        &mut self,
+        rank: u32,
+        context: Context,
+    ) -> Result<&mut Exposure, Refusal> {
+        let exposure = self.processes[rank].rare.exposures.get_mut(&context);
+        exposure
+            .ok_or_else(|| Box::new((mpi::ERR_OTHER, format!("rank {rank} has freed the object"))))
+    }
+
+    pub(super) fn answer(&mut self, Asker { rank, request }: Asker, value: Result<u64, Refusal>) {
         self.tell(rank, Kind::Answer { rank, request, value });
     }
 
     pub(super) fn consider(&mut self, Query { context, target: rank, asker, question }: Query) {
-        let Some(exposure) = self.processes[rank].rare.exposures.get_mut(&context) else {
-            return self.answer(
-                asker,
-                Err(Box::new((mpi::ERR_OTHER, format!("rank {rank} has freed the object")))),
-            );
+        let exposure = match self.exposure(rank, context) {
+            Ok(exposure) => exposure,
+            Err(refusal) => return self.answer(asker, Err(refusal)),
         };
         let answer = match question {
             Question::Gate(slot) => {
@@ -154,10 +186,7 @@ impl State {
                     self.access(&gate, &target, fetch.as_ref(), &update);
                     Ok(0)
                 } else {
-                    Err(Box::new((
-                        mpi::ERR_RMA_RANGE,
-                        format!("rank {rank} has not attached that memory"),
-                    )))
+                    Err(not_attached(rank))
                 }
             }
         };
@@ -179,10 +208,17 @@ impl State {
         fetch: Option<&Buffer>,
         update: &Update,
     ) {
-        let (host, _updating) = (&mut *self.host, gate.updating());
+        let _updating = gate.updating();
         if let Some(result) = fetch {
-            target.copy_to(host, result);
+            target.copy_to(&mut *self.host, result);
         }
+        self.update(target, update);
+    }
+
+    /// The caller must hold the target's gate for it.
+    #[inline(always)]
+    pub(super) fn update(&mut self, target: &Buffer, update: &Update) {
+        let host = &mut *self.host;
         let (operand, kernel, chunk) = match update {
             Update::None => return,
             Update::SwapIfEqual { expected, replacement } => {
@@ -192,7 +228,7 @@ impl State {
                 return;
             }
             Update::CombineCopy { operand, kernel } => {
-                (Outgoing::Bytes(operand), kernel, CHUNK_BYTES)
+                (Outgoing::Bytes(operand), kernel, operand.len() as u32)
             }
             Update::Combine { origin, kernel, element_bytes } => {
                 (Outgoing::Guest(origin), kernel, CHUNK_BYTES - CHUNK_BYTES % element_bytes)

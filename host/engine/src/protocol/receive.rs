@@ -1,5 +1,6 @@
 //! The receiver's side: matching, and bringing a matched message into its buffer.
 
+use super::far::FarMessage;
 use super::matching::{Place, Queue};
 use super::{Bytes, Envelope, Key, Kind, Outgoing};
 use crate::buffer::Buffer;
@@ -27,20 +28,41 @@ pub enum Body {
     Eager(Bytes),
     Announced { buffer: Buffer, request: i32 },
     Parcel { bytes: Box<[u8]>, request: i32 },
+    Far(FarMessage),
 }
 
-impl Message {
+impl Body {
+    /// The bytes, unless they are on another machine.
     #[inline]
-    fn data(&self) -> Outgoing<'_> {
-        match &self.body {
-            Body::Eager(bytes) => Outgoing::Bytes(bytes),
-            Body::Announced { buffer, .. } => Outgoing::Guest(buffer),
-            Body::Parcel { bytes, .. } => Outgoing::Bytes(bytes),
+    fn data(&self) -> Result<Outgoing<'_>, FarMessage> {
+        match self {
+            Self::Eager(bytes) => Ok(Outgoing::Bytes(bytes)),
+            Self::Announced { buffer, .. } => Ok(Outgoing::Guest(buffer)),
+            Self::Parcel { bytes, .. } => Ok(Outgoing::Bytes(bytes)),
+            Self::Far(message) => Err(*message),
         }
     }
 
+    #[inline]
+    fn length(&self) -> u32 {
+        self.data().map_or_else(|far| far.bytes, Outgoing::length)
+    }
+
+    /// What waits at the sender until the message is received.
+    #[inline]
+    pub fn request(&self) -> Option<i32> {
+        match *self {
+            Self::Eager(_) => None,
+            Self::Announced { request, .. }
+            | Self::Parcel { request, .. }
+            | Self::Far(FarMessage { ticket: request, .. }) => Some(request),
+        }
+    }
+}
+
+impl Message {
     pub fn status(&self) -> Status {
-        status(&self.envelope, self.data().length())
+        status(&self.envelope, self.body.length())
     }
 }
 
@@ -157,7 +179,7 @@ impl State {
 
     fn deliver(&mut self, message: Message, receive: i32) {
         let (envelope, is_eager) = (&message.envelope, matches!(message.body, Body::Eager(_)));
-        self.observe_match(envelope, message.data().length(), receive, !is_eager);
+        self.observe_match(envelope, message.body.length(), receive, !is_eager);
         if let Body::Announced { buffer, request } = &message.body
             && buffer.bytes >= self.config.tuning.shared_copy_bytes
             && !self.processes.holds(envelope.from)
@@ -167,24 +189,30 @@ impl State {
             self.note_match(envelope, receive, buffer.bytes);
             return self.share_copy((buffer.clone(), *request), (into, receive));
         }
-        self.land(envelope, receive, message.data());
+        match message.body.data() {
+            Ok(data) => self.land(envelope, receive, data),
+            Err(far) => return self.fetch_far(envelope, far, receive),
+        }
         self.let_go(message);
     }
 
     /// Tells the sender of a message that it is no longer held.
     pub(super) fn let_go(&mut self, message: Message) {
         let rank = message.envelope.from;
-        match message.body {
-            Body::Eager(bytes) => self.return_credit(rank, bytes.len() as u32),
-            Body::Announced { request, .. } | Body::Parcel { request, .. } => {
-                self.tell(rank, Kind::Finished { rank, request });
-            }
+        match message.body.request() {
+            None => self.return_credit(rank, message.body.length()),
+            Some(request) => self.tell(rank, Kind::Finished { rank, request }),
         }
     }
 
     /// Fills in the receive's status, and gives its landing with the number of bytes that fit.
     #[inline(always)]
-    fn note_match(&mut self, envelope: &Envelope, receive: i32, length: u32) -> (Landing, u32) {
+    pub(super) fn note_match(
+        &mut self,
+        envelope: &Envelope,
+        receive: i32,
+        length: u32,
+    ) -> (Landing, u32) {
         self.processes[envelope.to].traffic.count_received(length);
         let request = self.request(envelope.to, receive);
         let landing = std::mem::replace(&mut request.landing, Landing::Nowhere);

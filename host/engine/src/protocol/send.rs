@@ -47,6 +47,7 @@ impl Rank<'_> {
         bytes > MAX_TWICE_COPIED_BYTES
             && self.state.config.tuning.meetings
             && !self.state.processes.holds(to)
+            && self.state.is_near(to)
     }
 
     /// Like [`State::send_eagerly`], for such a rank.
@@ -104,7 +105,8 @@ impl State {
     pub fn send_eagerly(&mut self, envelope: &Envelope, data: Outgoing<'_>) -> bool {
         let length = data.length();
         if length > self.config.tuning.eager_bytes {
-            return false;
+            return length <= self.config.tuning.far_eager_bytes
+                && self.send_long_eagerly(envelope, data);
         }
         if self.processes.holds(envelope.to) {
             return self.send_within(envelope, data);

@@ -50,7 +50,7 @@ fn accumulates_keep_their_order_whoever_carries_them_out() {
     origin.ok("MPI_Win_lock_all", &[MODE_NOCHECK, window]);
     accumulate(5, REPLACE);
     // The target has now shown its gate, but has yet to see the first operation.
-    job.machine.queues[1][0].borrow_mut().allowance = 1;
+    job.allow(1, 0, 1);
     job.settle();
     accumulate(2, SUM);
     job.delay_frames(false);

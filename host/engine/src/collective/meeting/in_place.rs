@@ -192,11 +192,4 @@ impl Blocks {
             _ => None,
         }
     }
-
-    fn total_bytes(&self, peers: u32) -> u64 {
-        match self {
-            Self::Regular { first, .. } => u64::from(first.bytes) * u64::from(peers),
-            Self::Listed(buffers) => buffers.iter().map(|buffer| u64::from(buffer.bytes)).sum(),
-        }
-    }
 }

@@ -5,6 +5,7 @@ use crate::datatype::Basic;
 use crate::mpi;
 use crate::objects::Context;
 use crate::reduce::{Kernel, kernel};
+use serde::{Deserialize, Serialize};
 
 const TOPIC_SHIFT: u32 = 32;
 const OP_SHIFT: u32 = 40;
@@ -13,7 +14,7 @@ const PARTIALS: u64 = 1 << 56;
 const ROUND_SHIFT: u32 = 57;
 
 /// Holds all that members must agree on. Those that disagree never meet.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MeetingKey {
     context: Context,
     serial: u64,

@@ -3,7 +3,7 @@
 //! Each rank signs in at its shard. When the last has come, the shard tells the others. A small
 //! reduction sends its partial results along (`partial.rs`), and is then complete. Anything else
 //! offers its buffers, works on the peers' in place (`in_place.rs`), and says when it is done,
-//! since nobody may touch a buffer before all are.
+//! since nobody may touch a buffer before all are. Only the first kind can span machines.
 
 mod in_place;
 mod key;
@@ -13,8 +13,8 @@ pub use in_place::Offer;
 pub use key::MeetingKey;
 pub use partial::suits_partials;
 
-use super::Site;
 use super::fold::Fold;
+use super::site::{Site, Spread, Stage};
 use crate::buffer::Buffer;
 use crate::error::Result;
 use crate::host::{Host, Payload};
@@ -58,10 +58,12 @@ struct Meeting {
     worked: usize,
     has_worked: bool,
     all_offers: Vec<Arc<[Offer]>>,
-    /// The subtrees of the shard's own row, and those of the other rows that it has heard of.
+    /// The subtrees that the shard knows of.
     partials: Vec<u8>,
-    far_partials: Vec<u8>,
-    rows_heard: usize,
+    /// How many of the later stages it has passed.
+    stage: usize,
+    /// For each of those, how many others have told it, and their subtrees.
+    told: [(usize, Vec<u8>); Stage::MAX_LATER],
 }
 
 /// Mostly one or two are under way. Those are found without hashing, and their room is used again.
@@ -120,7 +122,7 @@ impl Meeting {
     #[inline(always)]
     fn is_full(&self, key: MeetingKey) -> bool {
         let tellers = |site: &Site| {
-            if key.sends_partials() { site.row.beside.len() } else { site.others.len() }
+            if key.sends_partials() { site.first.tellers } else { site.others.len() }
         };
         self.missing == 0 && self.site.as_deref().is_some_and(|site| self.heard == tellers(site))
     }
@@ -141,6 +143,12 @@ impl Rank<'_> {
     #[inline(always)]
     pub(super) fn can_meet(&self, comm: &Comm) -> bool {
         self.state.config.tuning.meetings && !comm.is_inter && comm.size() > 1
+    }
+
+    /// How the communicator is spread over machines, if it is.
+    #[inline(always)]
+    pub(super) fn spread<'a>(&self, comm: &'a Comm) -> Option<&'a Spread> {
+        self.state.far.network.as_ref().and_then(|_| self.site(comm).spread.as_ref())
     }
 
     #[inline(always)]
@@ -202,7 +210,7 @@ impl Rank<'_> {
         }
         meeting.missing -= 1;
         if meeting.missing == 0 && key.sends_partials() {
-            state.send_partials(key, meeting, if is_told { &[] } else { &site.row.beside });
+            state.send_partials(key, meeting, if is_told { &[] } else { &site.first.listeners });
         } else if meeting.missing == 0 {
             state.send_offers(key, meeting, site);
         }
@@ -246,10 +254,11 @@ impl State {
         self.advance(key, taken);
     }
 
-    pub fn hear_row(&mut self, key: MeetingKey, subtrees: &[u8]) {
+    pub fn hear_stage(&mut self, key: MeetingKey, stage: u8, subtrees: &[u8]) {
         let mut taken = self.meetings.take(key);
-        taken.0.far_partials.extend_from_slice(subtrees);
-        taken.0.rows_heard += 1;
+        let (tellers, told) = &mut taken.0.told[usize::from(stage)];
+        told.extend_from_slice(subtrees);
+        *tellers += 1;
         self.advance(key, taken);
     }
 
@@ -276,8 +285,8 @@ impl State {
     #[inline(never)]
     fn conclude(&mut self, key: MeetingKey, meeting: &mut Meeting) -> bool {
         if key.sends_partials() {
-            let has_rows = meeting.site.as_ref().is_some_and(|site| site.row.other_rows > 0);
-            if has_rows && !self.trade_rows(key, meeting) {
+            let has_stages = meeting.site.as_ref().is_some_and(|site| !site.later.is_empty());
+            if has_stages && !self.pass_stages(key, meeting) {
                 return false;
             }
             self.combine_partials(key, meeting);

@@ -3,6 +3,7 @@
 use super::{Meeting, MeetingKey};
 use crate::buffer::Buffer;
 use crate::collective::fold::{Fold, Span};
+use crate::collective::site::Stage;
 use crate::config::Tuning;
 use crate::host::Payload;
 use crate::objects::{Comm, Group};
@@ -24,6 +25,22 @@ pub fn suits_partials(group: &Group, bytes: u32) -> bool {
         <= Tuning::MAX_PAYLOAD_BYTES.into()
 }
 
+impl MeetingKey {
+    /// Whether another machine's engine can have sent these subtrees, in a job of that many ranks.
+    pub fn suits_network(self, stage: u8, subtrees: &[u8], ranks: u32) -> bool {
+        let entry_bytes = (HEADER_BYTES as usize).saturating_add(self.bytes() as usize);
+        let is_in_job = |entry| {
+            split_span(entry)
+                .is_some_and(|(span, _)| span.first < ranks && span.ranks <= ranks - span.first)
+        };
+        self.sends_partials()
+            && self.scan().is_none()
+            && usize::from(stage) < Stage::MAX_LATER - 1
+            && subtrees.len().is_multiple_of(entry_bytes)
+            && subtrees.chunks(entry_bytes).all(is_in_job)
+    }
+}
+
 impl Rank<'_> {
     /// A shard's only member can send a short plain value before it signs in, which then takes
     /// place while the frames travel. Gives whether it did.
@@ -37,7 +54,7 @@ impl Rank<'_> {
                 .and_then(|value| value.after([comm.rank, 1])),
         };
         let Some(inline) = inline else { return false };
-        for &shard in &site.row.beside {
+        for &shard in &site.first.listeners {
             self.state.post(shard, Kind::Partial { key, inline }, Payload::EMPTY);
         }
         true
@@ -71,29 +88,47 @@ impl State {
         }
     }
 
-    /// Passes on the row's subtrees unless it has, and gives whether those of all rows are here.
+    /// Goes through the later stages as far as it can, and gives whether it has passed them all.
     #[inline(never)]
-    pub(super) fn trade_rows(&mut self, key: MeetingKey, meeting: &mut Meeting) -> bool {
+    pub(super) fn pass_stages(&mut self, key: MeetingKey, meeting: &mut Meeting) -> bool {
         let Some(site) = meeting.site.clone() else { return false };
-        if !std::mem::replace(&mut meeting.has_worked, true) {
-            let mut merged = Vec::new();
-            if let Some(kernel) = meeting.kernel {
-                let fold = &mut self.meetings.fold;
-                fold_all(kernel, key.bytes() as usize, &meeting.partials, fold);
-                fold.subtrees().for_each(|(span, value)| append(&mut merged, span, value));
+        while let Some(stage) = site.later.get(meeting.stage) {
+            if !std::mem::replace(&mut meeting.has_worked, true) && !stage.listeners.is_empty() {
+                self.tell_stage(key, meeting, &stage.listeners);
             }
-            let (inline, beside) = Inline::split(&*self.host, Payload::Bytes(&merged));
-            site.row
-                .across
-                .iter()
-                .for_each(|&shard| self.post(shard, Kind::Row { key, inline }, beside));
+            let (tellers, told) = &mut meeting.told[meeting.stage];
+            if *tellers < stage.tellers {
+                return false;
+            }
+            if stage.hears_all {
+                meeting.partials.clear();
+            }
+            meeting.partials.append(told);
+            (*tellers, meeting.has_worked) = (0, false);
+            meeting.stage += 1;
         }
-        if meeting.rows_heard < site.row.other_rows {
-            return false;
-        }
-        meeting.partials.append(&mut meeting.far_partials);
-        (meeting.rows_heard, meeting.has_worked) = (0, false);
+        meeting.stage = 0;
         true
+    }
+
+    fn tell_stage(&mut self, key: MeetingKey, meeting: &Meeting, listeners: &[u32]) {
+        let mut merged = SmallVec::<[u8; 128]>::new();
+        if let Some(kernel) = meeting.kernel {
+            let fold = &mut self.meetings.fold;
+            fold_all(kernel, key.bytes() as usize, &meeting.partials, fold);
+            for (span, value) in fold.subtrees() {
+                merged.extend_from_slice(&header(span));
+                merged.extend_from_slice(value);
+            }
+        }
+        // Only a machine that lies about its subtrees can make them longer.
+        let room = Tuning::MAX_PAYLOAD_BYTES as usize;
+        merged.truncate(room - room % (HEADER_BYTES + key.bytes()) as usize);
+        let (inline, beside) = Inline::split(&*self.host, Payload::Bytes(&merged));
+        let stage = meeting.stage as u8;
+        listeners
+            .iter()
+            .for_each(|&shard| self.post(shard, Kind::Stage { key, stage, inline }, beside));
     }
 
     #[inline(always)]
@@ -141,9 +176,13 @@ impl State {
 }
 
 #[inline(always)]
+fn header(span: Span) -> [u8; HEADER_BYTES as usize] {
+    (u64::from(span.ranks) << 32 | u64::from(span.first)).to_le_bytes()
+}
+
+#[inline(always)]
 fn append(subtrees: &mut Vec<u8>, span: Span, value: &[u8]) {
-    subtrees
-        .extend_from_slice(&(u64::from(span.ranks) << 32 | u64::from(span.first)).to_le_bytes());
+    subtrees.extend_from_slice(&header(span));
     subtrees.extend_from_slice(value);
 }
 

@@ -16,7 +16,7 @@ const SCANNED: usize = 8;
 /// Which of source and tag are wildcards, as two bits.
 const PATTERNS: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Key {
     pub context: Context,
     pub source: i32,

@@ -1,12 +1,15 @@
 //! A driver that leaves every choice to the test: who calls, which frames move, what guests answer.
 
+use super::cluster::Cluster;
 use super::machine::{Machine, Queue};
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 use wasmpi_engine::{Config, MAX_ARGUMENTS, Placement, Service, Shard, Step};
+use wasmpi_transport::Pool;
 
 pub struct Job {
     pub machine: Rc<Machine>,
+    pub cluster: Rc<Cluster>,
     pub placement: Placement,
     pub shards: Vec<RefCell<Shard>>,
     /// Whether calls lend their memory, which opens the engine's quickest paths.
@@ -19,14 +22,22 @@ impl Job {
     pub fn new(config: &Config, memory_bytes: usize) -> Self {
         let placement = config.placement.clone();
         let machine = Machine::new(placement.ranks(), placement.shards(), memory_bytes);
-        let shard =
-            |index| Shard::new(index, config.clone(), machine.port(index), machine.port(index));
+        let cluster = Cluster::new(&machine, &placement);
+        let shard = |index| {
+            let port = || machine.port(index, &placement);
+            let mut shard = Shard::new(index, config.clone(), port(), port());
+            if placement.machines() > 1 {
+                shard.set_network(cluster.port(index));
+            }
+            shard
+        };
         Self {
             shards: (0..placement.shards()).map(shard).map(RefCell::new).collect(),
             steps: (0..placement.ranks()).map(|_| RefCell::new(Step::Return(0))).collect(),
             lends_memory: true,
             placement,
             machine,
+            cluster,
         }
     }
 
@@ -96,6 +107,7 @@ impl Job {
             if !woke
                 && self.machine.delivered.get() == delivered
                 && !self.queues().any(|queue| queue.can_deliver())
+                && !self.cluster.can_deliver()
             {
                 return;
             }
@@ -104,10 +116,31 @@ impl Job {
 
     /// Keeps frames in their queues, or lets them out again.
     pub fn delay_frames(&self, delays: bool) {
-        self.queues().for_each(|mut queue| queue.allowance = if delays { 0 } else { usize::MAX });
+        let allowance = if delays { 0 } else { usize::MAX };
+        self.queues().for_each(|mut queue| queue.allowance = allowance);
+        self.cluster
+            .cables
+            .iter()
+            .flatten()
+            .for_each(|cable| cable.borrow_mut().allowance = allowance);
     }
 
+    /// Lets that many frames pass from one shard to another, or loads between their machines.
+    pub fn allow(&self, from: u32, to: u32, allowance: usize) {
+        self.machine.queues[from as usize][to as usize].borrow_mut().allowance = allowance;
+        let [from, to] = [from, to].map(|shard| self.placement.machine_of(shard) as usize);
+        self.cluster.cables[to][from].borrow_mut().allowance = allowance;
+    }
+
+    /// The pools of cells get as small as the queues.
     pub fn set_queue_capacity(&self, frames: usize) {
+        let transfers = frames as u16;
+        self.cluster.set_pool(Pool {
+            cells: frames + 1,
+            cells_per_peer: frames,
+            reserved_cells: 1,
+            transfers,
+        });
         self.queues().for_each(|mut queue| queue.capacity = frames);
     }
 }

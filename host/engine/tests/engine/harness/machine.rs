@@ -3,21 +3,32 @@
 use super::files::MemoryFiles;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
-use wasmpi_engine::{Files, Frame, Host, Inbox, Move, Payload, Source, Target, Tuning};
+use wasmpi_engine::{Files, Frame, Host, Inbox, Move, Payload, Placement, Source, Target, Tuning};
 
 /// The most frames that one look at the inbox takes from one queue.
 const BATCH: usize = 16;
 
-/// The frames on their way from one shard to another.
-pub struct Queue {
-    frames: VecDeque<(Frame, Vec<u8>)>,
+/// The frames on their way from one shard to another, or the loads on a cable.
+pub struct Queue<T = (Frame, Vec<u8>)> {
+    frames: VecDeque<T>,
     pub capacity: usize,
     /// How many more frames may come out.
     pub allowance: usize,
 }
 
-impl Queue {
+impl<T> Default for Queue<T> {
+    fn default() -> Self {
+        Self { frames: VecDeque::new(), capacity: 64, allowance: usize::MAX }
+    }
+}
+
+impl<T> Queue<T> {
+    pub fn push(&mut self, frame: T) {
+        self.frames.push_back(frame);
+    }
+
     pub fn length(&self) -> usize {
         self.frames.len()
     }
@@ -26,7 +37,7 @@ impl Queue {
         self.allowance > 0 && !self.frames.is_empty()
     }
 
-    fn pop(&mut self) -> Option<(Frame, Vec<u8>)> {
+    pub fn pop(&mut self) -> Option<T> {
         let frame = self.frames.pop_front_if(|_| self.allowance > 0)?;
         self.allowance -= 1;
         Some(frame)
@@ -59,9 +70,7 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(ranks: u32, shards: u32, memory_bytes: usize) -> Rc<Self> {
-        let queue = |_| {
-            RefCell::new(Queue { frames: VecDeque::new(), capacity: 64, allowance: usize::MAX })
-        };
+        let queue = |_| RefCell::default();
         let meter = Rc::new(Meter(Cell::new(u64::MAX)));
         Rc::new(Self {
             memories: RefCell::new(
@@ -74,8 +83,19 @@ impl Machine {
         })
     }
 
-    pub fn port(self: &Rc<Self>, shard: u32) -> Box<Port> {
-        Box::new(Port { machine: self.clone(), shard: shard as usize, files: self.files.clone() })
+    pub fn port(self: &Rc<Self>, shard: u32, placement: &Placement) -> Box<Port> {
+        let own = placement.machine_of(shard);
+        let (near_shards, near_ranks) = (
+            placement.shards_of(own),
+            Placement::share(placement.ranks(), placement.machines(), own),
+        );
+        Box::new(Port {
+            machine: self.clone(),
+            shard: shard as usize,
+            near_shards,
+            near_ranks,
+            files: self.files.clone(),
+        })
     }
 
     pub fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
@@ -95,26 +115,38 @@ impl Machine {
     }
 }
 
-/// One shard's way to the machine.
+/// One shard's way to the machine. It panics on reaching for a rank or a shard that is elsewhere.
 pub struct Port {
     machine: Rc<Machine>,
     shard: usize,
+    near_shards: Range<u32>,
+    near_ranks: Range<u32>,
     files: MemoryFiles,
+}
+
+impl Port {
+    fn near(&self, rank: u32, length: usize) -> u32 {
+        assert!(
+            length == 0 || self.near_ranks.contains(&rank),
+            "rank {rank} is on another machine"
+        );
+        rank
+    }
 }
 
 impl Host for Port {
     fn memory_bytes(&self, rank: u32) -> u64 {
-        self.machine.memory_bytes(rank) as u64
+        if self.near_ranks.contains(&rank) { self.machine.memory_bytes(rank) as u64 } else { 0 }
     }
 
     fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
         self.machine.meter.count(1);
-        self.machine.read(rank, address, into);
+        self.machine.read(self.near(rank, into.len()), address, into);
     }
 
     fn write(&mut self, rank: u32, address: u32, bytes: &[u8]) {
         self.machine.meter.count(1);
-        self.machine.write(rank, address, bytes);
+        self.machine.write(self.near(rank, bytes.len()), address, bytes);
     }
 
     fn copy(&mut self, from: Source<'_>, mut to: Target<'_>, moves: &[Move]) {
@@ -130,13 +162,17 @@ impl Host for Port {
                     (at(step.from, step.from_stride), at(step.to, step.to_stride));
                 let length = block.len();
                 match from {
-                    Source::Guest(rank) => self.machine.read(rank, source, &mut block),
+                    Source::Guest(rank) => {
+                        self.machine.read(self.near(rank, length), source, &mut block)
+                    }
                     Source::Bytes(bytes) => {
                         block.copy_from_slice(&bytes[source as usize..][..length])
                     }
                 }
                 match &mut to {
-                    Target::Guest(rank) => self.machine.write(*rank, target, &block),
+                    Target::Guest(rank) => {
+                        self.machine.write(self.near(*rank, length), target, &block)
+                    }
                     Target::Bytes(bytes) => {
                         bytes[target as usize..][..length].copy_from_slice(&block)
                     }
@@ -147,6 +183,7 @@ impl Host for Port {
 
     fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
         assert_ne!(shard as usize, self.shard, "a shard posts only to others");
+        assert!(self.near_shards.contains(&shard));
         assert!(payload.length() <= Tuning::MAX_PAYLOAD_BYTES as usize);
         let mut queue = self.machine.queues[self.shard][shard as usize].borrow_mut();
         if queue.frames.len() >= queue.capacity {
@@ -154,7 +191,7 @@ impl Host for Port {
         }
         let mut bytes = vec![0; payload.length()];
         payload.read(self, &mut bytes);
-        queue.frames.push_back((frame, bytes));
+        queue.push((frame, bytes));
         Ok(())
     }
 
@@ -169,7 +206,7 @@ impl Host for Port {
 
 impl Inbox for Port {
     fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]) -> bool) {
-        for queues in &self.machine.queues {
+        for queues in self.near_shards.clone().map(|shard| &self.machine.queues[shard as usize]) {
             let next = || queues[self.shard].borrow_mut().pop();
             for (frame, bytes) in std::iter::from_fn(next).take(BATCH) {
                 self.machine.delivered.update(|frames| frames + 1);

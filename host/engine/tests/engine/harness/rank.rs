@@ -1,7 +1,7 @@
 //! Calls as a scenario makes them. None moves a frame between shards unless it says so.
 
 use super::job::Job;
-use wasmpi_engine::{Config, Failure, Service, Step, mpi};
+use wasmpi_engine::{Config, Failure, Placement, Service, Step, mpi};
 
 pub const WORLD: i32 = mpi::COMM_WORLD;
 /// Fills a receive's buffer and the bytes after it.
@@ -13,10 +13,12 @@ pub fn pattern(seed: usize, length: usize) -> Vec<u8> {
     (0..length).map(|index| ((seed * 31 + index * 7) % 199) as u8).collect()
 }
 
-/// Runs a scenario for two ranks on one shard and then on two, and checks that it leaves nothing.
+/// Runs a scenario for two ranks on one shard, on two, and on two machines, and checks that it leaves nothing.
 pub fn near_and_far(tune: impl Fn(&mut Config), scenario: impl Fn(&Job, [Rank; 2])) {
-    for shards in [1, 2] {
-        let mut config = Config::new(2, shards);
+    for shards in [&[1][..], &[2], &[1, 1]] {
+        let mut config = Config { placement: Placement::across(2, shards), ..Config::new(2, 1) };
+        // A scenario means one threshold, wherever its ranks are.
+        config.tuning.far_eager_bytes = 0;
         tune(&mut config);
         on_pair(&config, &scenario);
     }
@@ -68,6 +70,7 @@ impl Job {
     pub fn assert_quiet(&self) {
         self.settle();
         assert!(self.queues().all(|queue| queue.length() == 0), "frames are left");
+        assert!(self.cluster.is_empty(), "cells or transfers are left");
         for Rank { id, .. } in self.ranks() {
             assert!(matches!(*self.step(id), Step::Return(_)), "rank {id}: {:?}", self.step(id));
             assert_eq!(self.shard_of(id).unfinished(id), 0, "rank {id} has something left");

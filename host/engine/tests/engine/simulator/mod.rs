@@ -1,4 +1,5 @@
-//! Random programs of sends, receives, probes and cancels, on random shards, tunings and delays.
+//! Random programs of sends, receives, probes and cancels, on random shards and machines, with
+//! random tunings, pools and delays.
 //!
 //! A rank is resumed only when the engine wakes it, so a lost wake-up leaves it waiting.
 
@@ -181,7 +182,7 @@ impl<'a> Simulation<'a> {
     fn move_frames(&mut self) {
         let shards = self.job.shards.len();
         let [from, to, driven] = [(); 3].map(|()| below(self.random, shards));
-        self.job.machine.queues[from][to].borrow_mut().allowance = below(self.random, 5);
+        self.job.allow(from as u32, to as u32, below(self.random, 5));
         self.job.drive_shard(driven);
     }
 

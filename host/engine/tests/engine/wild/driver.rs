@@ -4,6 +4,7 @@ use super::arguments::{self, Call};
 use super::guest::{Guest, MEMORY_BYTES, Slot, Token};
 use super::plan::{self, Interests, index_of};
 use super::record::{Decision, Record};
+use super::tampering::tamperer;
 use super::values;
 use crate::harness::job::Job;
 use crate::harness::random::{self, below, one_in, pick};
@@ -66,6 +67,9 @@ impl<'a> Driver<'a> {
             report,
         };
         driver.set_up(random);
+        if one_in(random, 3) {
+            driver.job.cluster.tamperer.replace(Some(Box::new(tamperer(random.fork()))));
+        }
         driver
     }
 

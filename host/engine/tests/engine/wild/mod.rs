@@ -2,13 +2,15 @@
 //!
 //! Most arguments are plausible and most calls are made by all ranks, so that the wild ones meet
 //! deep states. The engine must not panic, leave a memory, work for long, forget to wake a rank,
-//! pass its limit on host memory or leak. The fuzz target runs this same code.
+//! pass its limit on host memory or leak, even where the network between its machines changes
+//! frames. The fuzz target runs this same code.
 
 mod arguments;
 mod driver;
 mod guest;
 mod plan;
 mod record;
+mod tampering;
 mod values;
 
 pub use driver::Report;
