@@ -4,7 +4,6 @@ use crate::options::Check;
 use anyhow::Result;
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use wasmpi_runtime::{Outcome, Search};
 use wasmpi_toolchain::Language;
 
@@ -24,7 +23,7 @@ fn command_for(schedule: u32, options: &Check) -> Option<String> {
 
 /// A module can name any file as its source. So only those are quoted that the user has pointed to.
 fn quotable_folders(options: &Check) -> Result<Vec<PathBuf>> {
-    let parts = options.run.parts()?;
+    let parts = options.run.parts(1)?;
     let sources = parts
         .iter()
         .map(|part| Path::new(part.program))
@@ -44,8 +43,8 @@ fn source_of(file: &str, folders: &[PathBuf]) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
 }
 
-fn describe(outcome: &Outcome, folders: &[PathBuf]) -> String {
-    let (mut outcome, here) = (outcome.clone(), std::env::current_dir().unwrap_or_default());
+fn describe(mut outcome: Outcome, folders: &[PathBuf]) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
     let labels = outcome.findings.iter_mut().flat_map(|finding| &mut finding.labels);
     for file in labels.filter_map(|label| label.place.as_mut()?.file.as_mut()) {
         if let Ok(shorter) = Path::new(file).strip_prefix(&here) {
@@ -56,7 +55,8 @@ fn describe(outcome: &Outcome, folders: &[PathBuf]) -> String {
     outcome.explain(&|file| source_of(file, folders), has_colour)
 }
 
-pub fn check(options: Check) -> Result<ExitCode> {
+pub fn check(options: Check) -> Result<u8> {
+    crate::machines::require_one_process(&options.run, "`wasmpi check`")?;
     let (mut search, folders) = (Search::default(), quotable_folders(&options)?);
     (search.schedules, search.shown) = (options.schedules, options.schedule);
     let execute = |job: wasmpi_runtime::Job| {
@@ -67,5 +67,5 @@ pub fn check(options: Check) -> Result<ExitCode> {
             .for_each(|finding| finding.reproduce = command_for(finding.schedule, &options));
         Ok(outcome)
     };
-    crate::run::launch(&options.run, true, execute, |outcome| describe(outcome, &folders))
+    crate::run::launch(&options.run, None, true, execute, |outcome| describe(outcome, &folders))
 }

@@ -1,6 +1,7 @@
 //! The `wasmpi` command: a thin client of the runtime and the toolchain.
 
 mod check;
+mod machines;
 mod new;
 mod options;
 mod report;
@@ -46,10 +47,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    execute(std::env::args_os().collect()).unwrap_or_else(|error| {
-        let _ = writeln!(std::io::stderr(), "wasmpi: {error:#}");
-        USAGE.into()
-    })
+    execute(std::env::args_os().collect()).unwrap_or_else(|error| refuse(&error).into())
+}
+
+/// Says why, in one write so that several processes do not mix their words, and gives the status.
+fn refuse(error: &anyhow::Error) -> u8 {
+    let _ = std::io::stderr().write_all(format!("wasmpi: {error:#}\n").as_bytes());
+    USAGE
 }
 
 fn execute(words: Vec<OsString>) -> Result<ExitCode> {
@@ -57,9 +61,9 @@ fn execute(words: Vec<OsString>) -> Result<ExitCode> {
     let is_compiler = words.get(1).is_some_and(|word| word == "cc" || word == "c++");
     let (own, passed) = words.split_at(if is_compiler { 2 } else { words.len() });
     match Cli::parse_from(options::with_mpiexec_spellings(own)).command {
-        Command::Run(options) => return run::run(*options),
+        Command::Run(options) => return run::run(&options).map(ExitCode::from),
         Command::New(project) => project.create()?,
-        Command::Check(options) => return check::check(*options),
+        Command::Check(options) => return check::check(*options).map(ExitCode::from),
         Command::Cc => return compile(Language::C, passed),
         Command::Cxx => return compile(Language::Cpp, passed),
         Command::Setup => {

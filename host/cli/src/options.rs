@@ -1,7 +1,7 @@
 //! The command lines of `wasmpi run` and `wasmpi check`.
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Args, CommandFactory};
+use clap::{Args, CommandFactory, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,9 +9,9 @@ use wasmpi_runtime::{Grant, Limits, Model};
 
 #[derive(Args)]
 pub struct Run {
-    /// How many ranks run the program (also -np)
-    #[arg(short = 'n', long = "np", value_name = "N", default_value_t = 1)]
-    ranks: u32,
+    /// How many ranks run the program (also -np) [default: one in each process]
+    #[arg(short = 'n', long = "np", value_name = "N")]
+    ranks: Option<u32>,
     /// Threads that run ranks [default: one per core]
     #[arg(long, value_name = "W")]
     pub workers: Option<u32>,
@@ -66,9 +66,23 @@ pub struct Run {
     /// Print where the time went, and who talked to whom
     #[arg(long)]
     pub stats: bool,
+    /// Whether to join the other processes of a cluster's launcher [default: if there are any]
+    #[arg(long, value_name = "HOW")]
+    pub transport: Option<Transport>,
+    /// The MPI library that joins them [default: the launcher's]
+    #[arg(long, value_name = "FILE")]
+    pub mpi_library: Option<PathBuf>,
     /// A .wasm, .wat, C or C++ file and its arguments. `: -n M PROGRAM [ARGS...]` adds another
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     pub words: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Transport {
+    /// Run the whole job in this process, and so a separate copy in each
+    Local,
+    /// Run one job across all processes, over the system's MPI library
+    Mpi,
 }
 
 #[derive(Args)]
@@ -129,9 +143,10 @@ pub fn with_mpiexec_spellings(words: &[OsString]) -> Vec<OsString> {
 }
 
 impl Run {
-    pub fn parts(&self) -> Result<Vec<Part<'_>>> {
+    pub fn parts(&self, processes: u32) -> Result<Vec<Part<'_>>> {
+        let usual = if self.words.iter().any(|word| word == ":") { 1 } else { processes };
         let part = |(index, mut words): (usize, _)| {
-            let mut ranks = if index == 0 { self.ranks } else { 1 };
+            let mut ranks = if index == 0 { self.ranks.unwrap_or(usual) } else { 1 };
             if let [option, count, rest @ ..] = words as &[String]
                 && matches!(&option[..], "-n" | "-np" | "--np")
             {

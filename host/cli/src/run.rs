@@ -1,5 +1,6 @@
 //! `wasmpi run`, and what `wasmpi check` shares with it.
 
+use crate::machines;
 use crate::options::Run;
 use crate::report::Report;
 use anyhow::Result;
@@ -7,12 +8,11 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use std::io::Write;
 use std::path::Path;
-use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
-use wasmpi_runtime::{Input, Job, Outcome, Program, Runtime, Stopper};
+use wasmpi_runtime::{Cluster, Input, Job, Outcome, Program, Runtime, Stopper};
 use wasmpi_toolchain::Language;
 
 /// How long the last words wait for a blocked reader, if the user will not wait for ever.
@@ -64,27 +64,36 @@ fn explain(text: String, has_time_limit: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn run(options: Run) -> Result<ExitCode> {
-    launch(&options, options.seed.is_some(), |job| Ok(job.run()?), Outcome::to_string)
+pub fn run(options: &Run) -> Result<u8> {
+    let is_simulated = options.seed.is_some();
+    if is_simulated {
+        machines::require_one_process(options, "--seed")?;
+    }
+    machines::with_cluster(options, |cluster| {
+        launch(options, cluster, is_simulated, |job| Ok(job.run()?), |outcome| outcome.to_string())
+    })
 }
 
-/// Sets a job up, has `execute` run it, and tells how it ended in the words of `describe`.
-pub fn launch(
+/// Only the first machine creates files.
+fn set_up(
     options: &Run,
+    cluster: Option<&Cluster>,
     is_simulated: bool,
-    execute: impl FnOnce(Job) -> Result<Outcome>,
-    describe: impl FnOnce(&Outcome) -> String,
-) -> Result<ExitCode> {
+) -> Result<(Job, Option<Report>)> {
     // All ranks' files are this one process's. If that is refused, the job's limit follows suit.
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let is_observed = is_simulated || options.trace.is_some() || options.stats;
-    let (runtime, limits, model) =
-        (runtime(is_observed)?, options.limits(), options.model(is_simulated)?);
-    let mut job =
-        Job::new().model(model).limits(limits).input(Input::Inherit).inherit_output().own_process();
-    for part in options.parts()? {
+    let (runtime, model) = (runtime(is_observed)?, options.model(is_simulated)?);
+    let mut job = Job::new()
+        .model(model)
+        .limits(options.limits())
+        .input(Input::Inherit)
+        .inherit_output()
+        .own_process();
+    for part in options.parts(cluster.map_or(1, Cluster::machines))? {
         job = job.ranks(part.ranks, &load(&runtime, part.program)?, part.arguments);
     }
+    job = cluster.into_iter().fold(job, Job::across);
     job = options.grants().fold(job, Job::grant);
     job = options.environment().fold(job, |job, (name, value)| job.env(name, value));
     job = options.workers.into_iter().fold(job, Job::workers);
@@ -92,22 +101,35 @@ pub fn launch(
     if options.stats {
         job = job.stats();
     }
-    job = options
-        .trace
-        .as_deref()
-        .map(crate::trace::create)
-        .transpose()?
-        .into_iter()
-        .fold(job, Job::trace);
+    let is_first = cluster.is_none_or(Cluster::is_first);
+    job = match options.trace.as_deref() {
+        Some(path) if is_first => job.trace(crate::trace::create(path)?),
+        Some(_) => job.trace(std::io::sink()),
+        None => job,
+    };
     if options.tag_output {
         job = job.tag_output();
     }
-    let report = options.report.as_deref().map(Report::create).transpose()?;
+    let report = options.report.as_deref().filter(|_| is_first).map(Report::create).transpose()?;
     stop_on_signals(job.stopper())?;
+    Ok((job, report))
+}
 
+/// Sets a job up, has `execute` run it, and tells how it ended in the words of `describe`.
+pub fn launch(
+    options: &Run,
+    cluster: Option<&Cluster>,
+    is_simulated: bool,
+    execute: impl FnOnce(Job) -> Result<Outcome>,
+    describe: impl FnOnce(Outcome) -> String,
+) -> Result<u8> {
+    let own = set_up(options, cluster, is_simulated);
+    let (job, report) = if let Some(cluster) = cluster { cluster.agree(own)? } else { own? };
     let outcome = execute(job)?;
-    let reported = report.map(|report| report.write(&outcome)).transpose();
-    explain(describe(&outcome), limits.time.is_some())?;
-    reported?;
-    Ok(outcome.status.into())
+    let (status, reported) =
+        (outcome.status, report.map(|report| report.write(&outcome)).transpose());
+    if cluster.is_none_or(Cluster::is_first) {
+        explain(describe(outcome), options.limits().time.is_some())?;
+    }
+    reported.map(|_| status)
 }

@@ -21,7 +21,7 @@ pub use check::{Hit, Review};
 pub use deadlock::Deadlock;
 pub use explore::{Exploration, Explorer};
 pub use finding::{Code, Finding, Label, Severity};
-pub use outcome::{Cause, Ending, Fate, Fault, Group, Outcome, Position, RankReport};
+pub use outcome::{Cause, Ending, Fate, Fault, Group, Outcome, Part, Position, RankReport};
 pub use ranks::Ranks;
 pub use simulation::{Model, Next, Schedule, Simulation};
 pub use trace::{CallStats, PairStats, RankStats, Stats, Tracer};

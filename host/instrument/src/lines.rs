@@ -14,7 +14,7 @@ const MAX_INLINED: usize = 32;
 const LIBRARY_PATHS: [&str; 6] =
     ["/include/c++/", "/libcxx", "/lib/include/", "/lib/std/", "/rustc/", "/.cargo/"];
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, serde::Deserialize)]
 pub struct Frame {
     pub function: String,
     pub file: Option<String>,

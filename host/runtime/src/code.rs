@@ -4,6 +4,7 @@ use crate::Runtime;
 use crate::rank::{Guest, Mode, link};
 
 use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
 use std::sync::{Arc, OnceLock};
 use wasmpi_instrument::{Frame, Level, Lines, Rewritten, anchor_loops, instrument, null_bytes};
 use wasmtime::{ExternType, InstancePre, Module};
@@ -55,6 +56,10 @@ fn check_exports(module: &Module) -> Result<(), String> {
 impl Code {
     pub fn new(binary: Arc<[u8]>) -> Arc<Self> {
         Arc::new(Self { binary, lines: OnceLock::new(), variants: Default::default() })
+    }
+
+    pub fn digest(&self) -> String {
+        format!("{:x}", Sha256::digest(&self.binary))
     }
 
     fn lines(&self) -> &Mutex<Lines> {

@@ -55,6 +55,10 @@ impl TraceFile {
 }
 
 impl Observation {
+    pub fn is_simulated(&self) -> bool {
+        self.schedule.is_some()
+    }
+
     pub fn checks(&self) -> bool {
         self.schedule.as_ref().is_some_and(Schedule::checks)
     }

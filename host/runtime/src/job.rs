@@ -1,5 +1,6 @@
 //! Describing a job.
 
+use crate::cluster::{Cluster, Hub};
 use crate::insight::{Observation, TraceFile};
 use crate::shared::Event;
 use crate::streams::Reader;
@@ -29,6 +30,7 @@ pub struct Job {
     pub(crate) inherits_output: bool,
     pub(crate) tags_output: bool,
     pub(crate) owns_process: bool,
+    pub(crate) hub: Option<Arc<Hub>>,
     pub(crate) events: (Sender<Event>, Receiver<Event>),
 }
 
@@ -52,6 +54,7 @@ impl Job {
             inherits_output: false,
             tags_output: false,
             owns_process: false,
+            hub: None,
             events: crossbeam_channel::unbounded(),
         }
     }
@@ -111,6 +114,12 @@ impl Job {
     /// as the job's, and the ranks' stays mapped so that it can end sooner.
     pub fn own_process(self) -> Self {
         Self { owns_process: true, ..self }
+    }
+
+    /// Spreads the ranks over the cluster's machines, each of which must describe the same job.
+    /// Limits on memory and files then hold for each machine.
+    pub fn across(self, cluster: &Cluster) -> Self {
+        Self { hub: Some(cluster.hub.clone()), ..self.own_process() }
     }
 
     /// Runs the job on one thread in simulated time. The seed decides the order of events and the

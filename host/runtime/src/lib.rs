@@ -14,6 +14,7 @@
 
 mod cache;
 mod check;
+mod cluster;
 mod code;
 mod copy;
 mod error;
@@ -39,6 +40,7 @@ mod wasi;
 use wasmpi_insight as outcome;
 
 pub use check::Search;
+pub use cluster::Cluster;
 pub use error::Error;
 pub use grant::Grant;
 pub use job::{Job, Stopper};
@@ -50,3 +52,4 @@ pub use wasmpi_insight::{
     CallStats, Code, Deadlock, Exploration, Finding, Label, Model, PairStats, RankStats, Severity,
     Stats,
 };
+pub use wasmpi_transport::Launcher;

@@ -23,6 +23,8 @@ pub struct Limits {
 
 impl Limits {
     pub const MODULE_BYTES: u64 = 256 << 20;
+    /// In a job that spans machines.
+    pub const ALL_RANKS: u32 = 1 << 20;
     pub const WORKERS: u32 = 1024;
     pub const TABLES: usize = 8;
     pub const TABLE_ELEMENTS: usize = 1 << 20;

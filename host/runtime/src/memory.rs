@@ -103,6 +103,11 @@ impl Memories {
         self.region(rank).bytes
     }
 
+    /// Where the bytes lie, for those who reach them by themselves. Panics unless they are inside.
+    pub fn pointer(&self, rank: u32, address: u32, length: u32) -> *mut u8 {
+        self.region(rank).range(address, length as usize)
+    }
+
     #[inline]
     pub fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
         let from = self.region(rank).range(address, into.len());

@@ -150,6 +150,10 @@ impl Program {
         Self { name: name.into(), ..self }
     }
 
+    pub(crate) fn digest(&self) -> String {
+        self.code.digest()
+    }
+
     fn refusal(&self, reason: String) -> Error {
         Error::Load { name: self.name.clone(), reason }
     }

@@ -70,7 +70,7 @@ impl Gauge {
             return Some(passed());
         }
         // wasmtime does not tell where call stacks and exceptions lie.
-        let uncounted_at_most = u64::from(shared.memories.ranks())
+        let uncounted_at_most = shared.scheduler.ranks().len() as u64
             * (Limits::STACK_BYTES as u64 + Limits::EXCEPTION_BYTES);
         // Jobs within their limits can fill the machine together. Then the larger ones must go.
         let even_share = process / RUNNING_JOBS.load(Relaxed);

@@ -1,5 +1,6 @@
 //! What the threads of one job share.
 
+use crate::cluster::{Frames, Hub, JobNote};
 use crate::code::Image;
 use crate::grant::Grants;
 use crate::insight::Observation;
@@ -21,15 +22,21 @@ pub enum Event {
     Stop(Cause),
     ThreadEnded,
     OutputWritten,
+    /// From another machine.
+    Note(u32, JobNote),
+    /// This machine's answer to a census.
+    Counted(Option<Frames>),
 }
 
 /// The part that the engine's hosts hold too.
 pub struct Core {
+    /// Of all ranks of the job. Those of other machines have no bytes.
     pub memories: Memories,
     /// Of no ranks, unless the job is checked.
     pub shadows: Memories,
     /// What the ranks run, each with the rank after its last.
     pub images: Vec<(u32, Image)>,
+    pub hub: Option<Arc<Hub>>,
     pub observation: Observation,
     pub started: Instant,
     pub limits: Limits,

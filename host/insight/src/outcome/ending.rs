@@ -2,14 +2,17 @@
 
 use super::{Fault, Position};
 use crate::Frame;
+use serde::{Deserialize, Serialize};
 use wasmpi_engine::{Failure, Lifecycle};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Fate {
     Finished,
     Failed(Fault),
     Stopped(Position),
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ending {
     pub fate: Fate,
     pub backtrace: Vec<Frame>,

@@ -1,12 +1,14 @@
 //! How a job ended, as types and as JSON.
 
 mod ending;
+mod part;
 mod text;
 
 pub use ending::{Ending, Fate};
+pub use part::Part;
 
 use crate::{Deadlock, Exploration, Finding, Frame, Ranks, Stats};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use wasmpi_engine::{Standing, Traffic};
 
@@ -37,7 +39,7 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {
@@ -64,7 +66,7 @@ pub enum Cause {
 }
 
 /// How a rank failed.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Fault {
@@ -76,7 +78,7 @@ pub enum Fault {
     Limit { message: String },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Position {
@@ -102,7 +104,7 @@ pub struct Group<T> {
     pub backtrace: Vec<Frame>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RankReport {
     pub rank: u32,

@@ -2,7 +2,7 @@
 
 mod stats;
 
-pub use stats::{CallStats, PairStats, RankStats, Stats};
+pub use stats::{CallStats, PairStats, RankStats, Stats, Totals};
 
 use crate::{Frame, Guests};
 use foldhash::HashMap;

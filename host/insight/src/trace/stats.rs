@@ -2,7 +2,7 @@
 
 use super::Tracer;
 use crate::Frame;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
@@ -41,7 +41,7 @@ pub struct CallStats {
 }
 
 /// With the messages inside collectives.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PairStats {
     pub from: u32,
@@ -50,35 +50,60 @@ pub struct PairStats {
     pub bytes: u64,
 }
 
+/// What one tracer has counted.
+#[derive(Serialize, Deserialize)]
+pub struct Totals {
+    /// A function and a place, with the nanoseconds and the number of the calls.
+    sites: Vec<(usize, Option<Frame>, u64, u64)>,
+    pairs: Vec<PairStats>,
+    /// Each rank's nanoseconds in calls.
+    in_calls: Vec<(u32, u64)>,
+}
+
+impl Tracer {
+    pub fn totals(&self) -> Totals {
+        let record = self.record.borrow();
+        let sites = record.sites.iter().map(|(&(_, function, _), site)| {
+            (function, site.place.clone(), site.nanoseconds, site.calls)
+        });
+        let pair = |(&(from, to), &(messages, bytes))| PairStats { from, to, messages, bytes };
+        Totals {
+            sites: sites.collect(),
+            pairs: record.pairs.iter().map(pair).collect(),
+            in_calls: record
+                .in_calls
+                .iter()
+                .map(|(&rank, &nanoseconds)| (rank, nanoseconds))
+                .collect(),
+        }
+    }
+}
+
 impl Stats {
     /// Sums up a job's tracers, given how long each rank lived.
     pub fn new(
-        tracers: &[&Tracer],
+        tracers: Vec<Totals>,
         seconds: impl Iterator<Item = f64>,
         is_simulated: bool,
     ) -> Self {
         let (mut calls, mut pairs, mut in_calls) =
             (BTreeMap::<_, (u64, u64)>::new(), Vec::new(), BTreeMap::new());
-        for record in tracers.iter().map(|tracer| tracer.record.borrow()) {
-            for (&(_, function, _), site) in &record.sites {
-                let total = calls.entry((function, site.place.clone())).or_default();
-                *total = (total.0 + site.nanoseconds, total.1 + site.calls);
+        for totals in tracers {
+            for (function, place, nanoseconds, count) in totals.sites {
+                let total = calls.entry((function, place)).or_default();
+                *total = (total.0.saturating_add(nanoseconds), total.1.saturating_add(count));
             }
-            let pair = |(&(from, to), &(messages, bytes))| PairStats { from, to, messages, bytes };
-            pairs.extend(record.pairs.iter().map(pair));
-            in_calls
-                .extend(record.in_calls.iter().map(|(&rank, &nanoseconds)| (rank, nanoseconds)));
+            pairs.extend(totals.pairs);
+            in_calls.extend(totals.in_calls);
         }
         let mut calls = Vec::from_iter(calls);
         calls.sort_by_key(|&(_, total)| Reverse(total));
         pairs.sort_unstable_by_key(|pair| {
             (Reverse((pair.bytes, pair.messages)), pair.from, pair.to)
         });
-        let call = |((function, place), (nanoseconds, count)): ((usize, _), (u64, _))| CallStats {
-            call: &wasmpi_abi::functions()[function].name,
-            place,
-            count,
-            seconds: nanoseconds as f64 / 1e9,
+        let call = |((function, place), (nanoseconds, count)): ((usize, _), (u64, _))| {
+            let call = &wasmpi_abi::functions().get(function)?.name;
+            Some(CallStats { call, place, count, seconds: nanoseconds as f64 / 1e9 })
         };
         let rank = |(rank, seconds): (u32, f64)| {
             let waiting_seconds =
@@ -92,14 +117,14 @@ impl Stats {
         Self {
             is_simulated,
             ranks: (0..).zip(seconds).map(rank).collect(),
-            calls: calls.into_iter().map(call).collect(),
+            calls: calls.into_iter().filter_map(call).collect(),
             pairs,
         }
     }
 }
 
 fn time(seconds: f64) -> String {
-    format!("{:.1?}", Duration::from_secs_f64(seconds))
+    format!("{:.1?}", Duration::try_from_secs_f64(seconds).unwrap_or_default())
 }
 
 fn write_rest(f: &mut Formatter<'_>, rows: usize, what: &str) -> fmt::Result {

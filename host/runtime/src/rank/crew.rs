@@ -21,7 +21,9 @@ type Graveyard = Arc<Mutex<Vec<Store<Guest>>>>;
 /// Only threads that hold the crew touch guest memory, and no store goes before the crew does.
 pub struct Crew {
     pub shared: Arc<Shared>,
+    /// Those on this machine.
     ranks: Box<[Slot]>,
+    first_rank: u32,
     graveyard: Graveyard,
 }
 
@@ -67,31 +69,39 @@ impl Drop for Buried {
 impl Crew {
     pub fn new(parts: &[Part], shared: &Arc<Shared>) -> Result<Self, Error> {
         let mode = if shared.scheduler.is_dedicated() { Mode::Threads } else { Mode::Fibers };
-        let mut ranks = Vec::new();
+        let (own, mut ranks, mut end) = (shared.scheduler.ranks(), Vec::new(), 0);
         for part in parts {
             let (image, module) = part.program.prepare(shared.observation.level(), mode)?;
             let linked =
                 Arc::new(Linked { image, module, arguments: part.arguments.clone().into(), mode });
-            let first = ranks.len() as u32;
-            ranks.extend((first..first + part.ranks).map(|rank| Slot {
+            let first = own.start.max(end);
+            end += part.ranks;
+            ranks.extend((first..own.end.min(end)).map(|rank| Slot {
                 life: Role::new(None),
                 part: linked.clone(),
                 started: OnceLock::new(),
                 waker: Arc::new(Requeue(shared.clone(), rank)).into(),
             }));
         }
-        Ok(Self { shared: shared.clone(), ranks: ranks.into(), graveyard: Graveyard::default() })
+        Ok(Self {
+            shared: shared.clone(),
+            ranks: ranks.into(),
+            first_rank: own.start,
+            graveyard: Graveyard::default(),
+        })
+    }
+
+    #[inline]
+    fn slot(&self, rank: u32) -> &Slot {
+        &self.ranks[(rank - self.first_rank) as usize]
     }
 
     pub fn has_started(&self, rank: u32) -> bool {
-        self.ranks[rank as usize].started.get().is_some()
+        self.slot(rank).started.get().is_some()
     }
 
     pub fn seconds_of(&self, rank: u32) -> f64 {
-        self.ranks[rank as usize]
-            .started
-            .get()
-            .map_or(0.0, |started| started.elapsed().as_secs_f64())
+        self.slot(rank).started.get().map_or(0.0, |started| started.elapsed().as_secs_f64())
     }
 
     /// Runs a rank until it waits or ends.
@@ -99,7 +109,7 @@ impl Crew {
     fn run(&self, rank: u32, claimed: Claimed<'_>) {
         let has_more = claimed.has_runnable();
         drop(claimed);
-        let slot = &self.ranks[rank as usize];
+        let slot = self.slot(rank);
         let mut life = slot.life.claim();
         if life.is_none() && slot.started.set(Instant::now()).is_ok() {
             *life = Some(Box::pin(live(
@@ -120,7 +130,7 @@ impl Crew {
         let scheduler = &self.shared.scheduler;
         let home = &scheduler.stations()[station];
         home.adopt();
-        if self.shared.observation.schedule.is_some() {
+        if self.shared.observation.is_simulated() {
             self.simulate(home);
         }
         while let Some((rank, claimed)) = scheduler.next_rank(home, None) {
@@ -128,7 +138,8 @@ impl Crew {
         }
         // Each suspended rank now finds the job stopping, and unwinds to say where it was. Any
         // thread may have to do that, as a station's own can be held by a rank that spins.
-        let (before, from_home) = self.ranks.split_at(home.ranks.start as usize);
+        let (before, from_home) =
+            self.ranks.split_at((home.ranks.start - self.first_rank) as usize);
         for mut life in from_home.iter().chain(before).filter_map(|slot| slot.life.try_claim()) {
             life.take_if(|life| {
                 life.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready()

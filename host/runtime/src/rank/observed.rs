@@ -26,7 +26,7 @@ fn word(global: Global, store: impl AsContextMut) -> u32 {
 
 impl Guest {
     pub fn is_simulated(&self) -> bool {
-        self.shared.observation.schedule.is_some()
+        self.shared.observation.is_simulated()
     }
 
     /// `None` in a job that runs in real time.

@@ -10,12 +10,13 @@ use wasmpi_engine::{Files, Frame, Host, Move, Payload, Source, Target};
 pub struct NativeHost {
     core: Arc<Core>,
     outgoing: Outgoing,
+    first_shard: u32,
     files: GrantedFiles,
 }
 
 impl NativeHost {
-    pub fn new(core: Arc<Core>, outgoing: Outgoing) -> Self {
-        Self { files: GrantedFiles::new(core.clone()), core, outgoing }
+    pub fn new(core: Arc<Core>, outgoing: Outgoing, first_shard: u32) -> Self {
+        Self { files: GrantedFiles::new(core.clone()), core, outgoing, first_shard }
     }
 }
 
@@ -41,10 +42,17 @@ impl Host for NativeHost {
     }
 
     fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
-        self.outgoing.post(shard, frame, payload.length(), |into| match payload {
-            Payload::Bytes(bytes) => into.copy_from_slice(bytes),
-            Payload::Guest { rank, address, .. } => self.core.memories.read(rank, address, into),
-        })
+        self.outgoing.post(
+            shard - self.first_shard,
+            frame,
+            payload.length(),
+            |into| match payload {
+                Payload::Bytes(bytes) => into.copy_from_slice(bytes),
+                Payload::Guest { rank, address, .. } => {
+                    self.core.memories.read(rank, address, into)
+                }
+            },
+        )
     }
 
     fn seconds(&mut self, _: u32) -> f64 {

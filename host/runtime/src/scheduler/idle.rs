@@ -9,6 +9,8 @@ const SPINS: u32 = 1000;
 const PATIENCE: Duration = Duration::from_micros(20);
 /// Waking a thread takes tens of microseconds, so sleeping pays only after much longer.
 const WAKEFULNESS: Duration = Duration::from_millis(1);
+/// While all workers sleep, the network is polled only now and then.
+const NETWORK_WAKEFULNESS: Duration = Duration::from_millis(30);
 /// Looking at a station reads all its rings, and this worker's own frames wait meanwhile.
 const STATIONS_PER_LOOK: usize = 4;
 
@@ -29,7 +31,11 @@ impl Scheduler {
             }
             let alarm = local.next_alarm();
             drop(local);
-            while !(0..SPINS).any(|_| home.has_frames() || home.has_runnable()) {
+            let has_news = |_| {
+                self.hub.as_ref().inspect(|hub| hub.poll());
+                home.has_frames() || home.has_runnable()
+            };
+            while !home.looks(SPINS).any(has_news) {
                 let idle = idle.get_or_insert_with(Idle::new);
                 if let Some(taken) = self.pass_time(home, idle, alarm) {
                     return Some(taken);
@@ -78,7 +84,7 @@ impl Scheduler {
         if is_needed {
             idle.needed = now;
         }
-        if now < idle.needed + WAKEFULNESS {
+        if now < idle.needed + if self.hub.is_some() { NETWORK_WAKEFULNESS } else { WAKEFULNESS } {
             // The thread that this one waits for may be waiting for its core.
             std::thread::yield_now();
         } else {
@@ -103,11 +109,21 @@ impl Scheduler {
 
     /// Moves the messages of stations whose ranks compute, for a rank that polls and so is never idle.
     pub fn help_others(&self, home: &Station, round: usize) {
-        // Frames that outlast a short spin have no worker waiting for them.
-        let busy = self
-            .others(home, round)
-            .filter(|station| (0..SPINS).all(|_| station.has_frames_to_move()));
-        busy.filter_map(Station::try_claim).for_each(|mut claimed| claimed.progress());
+        self.others(home, round).for_each(help_if_neglected);
+    }
+
+    /// The same for a thread that has no station.
+    pub fn move_neglected_frames(&self) {
+        self.stations.iter().for_each(|station| help_if_neglected(station));
+    }
+}
+
+fn help_if_neglected(station: &Station) {
+    // Frames that outlast a short spin have no worker waiting for them.
+    if (0..SPINS).all(|_| station.has_frames_to_move())
+        && let Some(mut claimed) = station.try_claim()
+    {
+        claimed.progress();
     }
 }
 

@@ -1,11 +1,14 @@
-//! A ring for each pair of stations that talk, and a doorbell for each station.
+//! A ring for each pair of stations that talk, and for each station a doorbell and a tray for what
+//! comes from other machines.
 
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use wasmpi_engine::{Frame, Inbox, Tuning};
+use wasmpi_engine::{Arrivals, Frame, Inbox, Tuning};
 use wasmpi_sync::{Consumer, Doorbell, Producer, Upcoming, Watcher, ring};
 
 /// Made by its first frame, since most pairs among many workers never exchange one.
@@ -15,10 +18,18 @@ struct Link {
     consumer: Mutex<Option<Consumer<Frame>>>,
 }
 
+#[derive(Default)]
+struct Tray {
+    is_filled: AtomicBool,
+    arrivals: Mutex<Arrivals>,
+}
+
 pub struct Mesh {
     /// By receiver, then by sender.
     links: Box<[Box<[OnceLock<Link>]>]>,
     bells: Box<[CachePadded<Doorbell>]>,
+    /// None in a job on one machine.
+    trays: Box<[CachePadded<Tray>]>,
 }
 
 /// After this many frames without an answer, a sender is streaming.
@@ -51,10 +62,12 @@ pub struct Incoming {
 }
 
 impl Mesh {
-    pub fn new(stations: u32) -> Self {
+    pub fn new(stations: u32, spans_machines: bool) -> Self {
         let links =
             (0..stations).map(|_| (0..stations).map(|_| OnceLock::new()).collect()).collect();
-        Self { links, bells: (0..stations).map(|_| CachePadded::default()).collect() }
+        let trays =
+            (0..stations).filter(|_| spans_machines).map(|_| CachePadded::default()).collect();
+        Self { links, bells: (0..stations).map(|_| CachePadded::default()).collect(), trays }
     }
 
     pub fn ends(self: &Arc<Self>, station: u32) -> (Outgoing, Incoming) {
@@ -87,6 +100,32 @@ impl Mesh {
             .iter()
             .filter_map(OnceLock::get)
             .any(|link| link.watcher.has_values())
+            || self.has_arrivals(station)
+    }
+
+    #[inline]
+    pub fn has_arrivals(&self, station: u32) -> bool {
+        self.trays.get(station as usize).is_some_and(|tray| tray.is_filled.load(Relaxed))
+    }
+
+    /// Gives whether there is such a station.
+    pub fn deliver(&self, station: u32, add: impl FnOnce(&mut Arrivals)) -> bool {
+        let Some(tray) = self.trays.get(station as usize) else { return false };
+        let mut arrivals = tray.arrivals.lock();
+        add(&mut arrivals);
+        tray.is_filled.store(true, Relaxed);
+        drop(arrivals);
+        self.bell(station).ring();
+        true
+    }
+
+    pub fn take_arrivals(&self, station: u32, empty: &mut Arrivals) {
+        if self.has_arrivals(station) {
+            let tray = &self.trays[station as usize];
+            let mut arrivals = tray.arrivals.lock();
+            std::mem::swap(&mut *arrivals, empty);
+            tray.is_filled.store(false, Relaxed);
+        }
     }
 
     #[cold]

@@ -10,19 +10,25 @@ mod idle;
 mod mesh;
 mod station;
 
+pub use mesh::Mesh;
 pub use station::{Claimed, Local, Station};
 
+use crate::cluster::{Hub, Port};
 use crate::shared::Core;
-use mesh::Mesh;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use wasmpi_engine::{Config, Placement};
+use wasmpi_engine::{Arrivals, Config, Placement};
 
 pub struct Scheduler {
     stations: Box<[Arc<Station>]>,
     placement: Placement,
+    first_shard: u32,
+    ranks: Range<u32>,
     mesh: Arc<Mesh>,
+    /// If there are other machines.
+    hub: Option<Arc<Hub>>,
     is_dedicated: bool,
     stopping: AtomicBool,
     /// The engine's memory in each station, when the supervisor last could look.
@@ -31,30 +37,62 @@ pub struct Scheduler {
 
 impl Scheduler {
     pub fn new(config: Config, core: &Arc<Core>) -> Self {
-        let (placement, mesh) =
-            (config.placement.clone(), Arc::new(Mesh::new(config.placement.shards())));
-        let station = |index| {
+        let (placement, machine) =
+            (config.placement.clone(), core.hub.as_ref().map_or(0, |hub| hub.machine));
+        let (shards, ranks) = (
+            placement.shards_of(machine),
+            Placement::share(placement.ranks(), placement.machines(), machine),
+        );
+        let hub = core.hub.clone().filter(|hub| hub.machines > 1);
+        let mesh = Arc::new(Mesh::new(shards.len() as u32, hub.is_some()));
+        let station = |(index, number)| {
             let (outbox, inbox) = mesh.ends(index);
-            let shard = core.shard(
+            let host = host::NativeHost::new(core.clone(), outbox, shards.start);
+            let (mut shard, insight) =
+                core.shard(number, config.clone(), Box::new(host), Box::new(inbox));
+            if let Some(hub) = hub.clone() {
+                let (core, mesh, placement) = (core.clone(), mesh.clone(), placement.clone());
+                shard.set_network(Box::new(Port {
+                    hub,
+                    core,
+                    mesh,
+                    placement,
+                    shard: number,
+                    station: index,
+                    looks: 0,
+                }));
+            }
+            Arc::new(Station::new(
                 index,
-                config.clone(),
-                Box::new(host::NativeHost::new(core.clone(), outbox)),
-                Box::new(inbox),
-            );
-            Arc::new(Station::new(index, shard, placement.ranks_of(index), mesh.clone()))
+                (shard, insight),
+                placement.ranks_of(number),
+                mesh.clone(),
+                hub.is_some(),
+            ))
         };
-        let stations: Box<[_]> = (0..placement.shards()).map(station).collect();
-        let engine_bytes = stations.iter().map(|_| AtomicU64::new(0)).collect();
-        let is_dedicated =
-            placement.ranks() == placement.shards() && core.observation.schedule.is_none();
+        let stations: Box<[_]> = (0..).zip(shards.clone()).map(station).collect();
         Self {
+            engine_bytes: stations.iter().map(|_| AtomicU64::new(0)).collect(),
+            is_dedicated: ranks.len() == shards.len() && !core.observation.is_simulated(),
+            first_shard: shards.start,
+            stopping: AtomicBool::new(false),
             stations,
             placement,
+            ranks,
             mesh,
-            is_dedicated,
-            stopping: AtomicBool::new(false),
-            engine_bytes,
+            hub,
         }
+    }
+
+    /// Those on this machine.
+    pub fn ranks(&self) -> Range<u32> {
+        self.ranks.clone()
+    }
+
+    /// Hands a shard what has come from another machine. Gives whether the shard is here.
+    #[inline]
+    pub fn deliver(&self, shard: u32, add: impl FnOnce(&mut Arrivals)) -> bool {
+        self.mesh.deliver(shard.wrapping_sub(self.first_shard), add)
     }
 
     pub fn stations(&self) -> &[Arc<Station>] {
@@ -63,7 +101,7 @@ impl Scheduler {
 
     #[inline]
     pub fn station_of(&self, rank: u32) -> &Arc<Station> {
-        &self.stations[self.placement.shard_of(rank) as usize]
+        &self.stations[(self.placement.shard_of(rank) - self.first_shard) as usize]
     }
 
     /// Whether each rank has a thread of its own.
@@ -90,25 +128,22 @@ impl Scheduler {
     #[inline]
     pub fn offer_work(&self, rank: u32) {
         self.stations
-            .get(self.placement.shard_of(rank) as usize + 1)
+            .get((self.placement.shard_of(rank) - self.first_shard) as usize + 1)
             .unwrap_or(&self.stations[0])
             .ring();
     }
 
-    /// Whether some rank has yet to end, and none of those can ever go on. This is exact: with all
-    /// stations claimed and no frame under way, nothing is left that could wake a waiting rank.
-    pub fn is_deadlocked(&self) -> bool {
+    /// Calls `look` if no rank here can go on until a frame comes from another machine. This is exact:
+    /// with all stations claimed and no frame under way, nothing else could wake a waiting rank.
+    pub fn at_rest<T>(&self, look: impl FnOnce() -> T) -> Option<T> {
         if !self.stations.iter().all(|station| self.mesh.bell(station.index).is_asleep()) {
-            return false;
+            return None;
         }
-        let Some(claims) =
-            self.stations.iter().map(|station| station.try_claim()).collect::<Option<Vec<_>>>()
-        else {
-            return false;
-        };
-        !self.stations.iter().any(|station| station.has_work())
-            && claims.iter().all(|claim| claim.all_wait_in_mpi())
-            && claims.iter().any(|claim| claim.has_live_ranks())
+        let claims: Vec<_> =
+            self.stations.iter().map(|station| station.try_claim()).collect::<Option<_>>()?;
+        let seen = look();
+        let has_work = self.stations.iter().any(|station| station.has_work());
+        (!has_work && claims.iter().all(|claim| claim.all_wait_in_mpi())).then_some(seen)
     }
 
     pub fn engine_bytes(&self) -> u64 {

@@ -18,10 +18,15 @@ const BACKLOG: u8 = 2;
 const SLEEPERS: u8 = 4;
 /// Ending a bias costs about as much as this many claims save.
 const CLAIMS_PER_BIAS: u32 = 2000;
+/// Polling a network can be a system call.
+const NETWORK_LOOK_COST: u32 = 64;
 
 pub struct Station {
+    /// Among those of this machine.
     pub index: u32,
     pub ranks: Range<u32>,
+    /// How many looks at its rings one look of the station's takes as long as.
+    look_cost: u32,
     mesh: Arc<Mesh>,
     role: CachePadded<Role<Local>>,
     signs: CachePadded<Signs>,
@@ -59,6 +64,7 @@ impl Station {
         (shard, insight): (Shard, Insight),
         ranks: Range<u32>,
         mesh: Arc<Mesh>,
+        polls_network: bool,
     ) -> Self {
         let (runnable, has_ended) = (ranks.clone().collect(), vec![false; ranks.len()]);
         let local = Local {
@@ -73,6 +79,7 @@ impl Station {
         Self {
             index,
             ranks,
+            look_cost: if polls_network { NETWORK_LOOK_COST } else { 1 },
             mesh,
             role: Role::biased_after(CLAIMS_PER_BIAS, local).into(),
             signs: signs.into(),
@@ -117,6 +124,12 @@ impl Station {
         self.has_frames_to_move() || self.has_runnable()
     }
 
+    /// As many looks as take the time of that many at its rings alone.
+    #[inline(always)]
+    pub(super) fn looks(&self, count: u32) -> impl Iterator<Item = u32> + use<> {
+        (0..count).step_by(self.look_cost as usize)
+    }
+
     pub fn turns(&self) -> u64 {
         self.signs.turns.load(Relaxed)
     }
@@ -133,7 +146,7 @@ impl Claimed<'_> {
     #[inline(always)]
     pub fn spin_until_woken(&mut self) -> bool {
         const LOOKS: u32 = 1000;
-        for _ in 0..LOOKS {
+        for _ in self.station.looks(LOOKS) {
             self.shard.progress();
             if self.shard.next_woken().is_some() {
                 self.count_turn();
@@ -149,7 +162,7 @@ impl Claimed<'_> {
     pub fn linger(&mut self, rank: u32) -> bool {
         // Another thread may be running a rank of this station, and need the claim.
         const LOOKS: u32 = 300;
-        for _ in 0..LOOKS {
+        for _ in self.station.looks(LOOKS) {
             if self.has_runnable() {
                 break;
             }
@@ -221,10 +234,6 @@ impl Local {
 
     pub fn end(&mut self, rank: u32) {
         self.has_ended[(rank - self.first) as usize] = true;
-    }
-
-    pub(super) fn has_live_ranks(&self) -> bool {
-        self.has_ended.contains(&false)
     }
 
     pub(super) fn all_wait_in_mpi(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Merges the ranks' output, a whole line at a time.
 
 use super::terminal::Filter;
+use crate::cluster::{Channel, FIRST, Hub, JobNote, Note};
 use crate::limits::{Limits, size};
 use crate::outcome::Cause;
 use crate::shared::Event;
@@ -37,6 +38,8 @@ pub struct Output {
     waits_for_newline: bool,
     limit_bytes: Option<u64>,
     events: Sender<Event>,
+    /// The way to the first machine, which writes for the others.
+    superior: Option<Arc<Hub>>,
 }
 
 #[derive(Default)]
@@ -56,14 +59,15 @@ struct State {
 
 impl Output {
     pub fn new(job: &crate::Job, ranks: u32) -> Arc<Self> {
+        let superior = job.hub.clone().filter(|hub| !hub.is_first());
         let filter = |stream: &dyn IsTerminal| {
-            (job.inherits_output && stream.is_terminal()).then(Mutex::default)
+            (job.inherits_output && superior.is_none() && stream.is_terminal()).then(Mutex::default)
         };
         Arc::new(Self {
             filters: [filter(&io::stdout()), filter(&io::stderr())],
             state: Mutex::default(),
             changed: Condvar::new(),
-            inherited: job.inherits_output,
+            inherited: job.inherits_output || superior.is_some(),
             discards: job.discards_output,
             tagged: job.tags_output,
             waits_for_newline: ranks > 1 || job.tags_output,
@@ -72,6 +76,7 @@ impl Output {
                 .output_bytes
                 .or((!job.inherits_output).then_some(Limits::CAPTURED_BYTES)),
             events: job.events.0.clone(),
+            superior,
         })
     }
 
@@ -81,24 +86,33 @@ impl Output {
 
     pub fn write(self: &Arc<Self>, rank: u32, stream: Stream, bytes: &[u8]) {
         for bytes in bytes.chunks(MAX_LINE_BYTES).filter(|_| !self.discards) {
-            let mut state = self.state.lock();
-            self.changed.wait_while(&mut state, |state| {
-                self.inherited && state.queued_bytes > MAX_QUEUED_BYTES && !state.is_closed
-            });
-            if state.is_closed {
-                return;
-            }
-            let room = self.limit_bytes.map_or(u64::MAX, |limit| limit - state.total_bytes);
-            let allowed = &bytes[..(bytes.len() as u64).min(room) as usize];
-            state.total_bytes += allowed.len() as u64;
-            state.has_escapes[stream as usize] |= self.is_terminal(stream) && bytes.contains(&0x1b);
-            self.add(&mut state, (rank, stream), allowed);
-            if allowed.len() < bytes.len() {
-                let message =
-                    format!("more than {} of output (--max-output)", size(state.total_bytes));
-                let _ = self.events.send(Event::Stop(Cause::Limit { message }));
-                return self.close_locked(&mut state);
-            }
+            self.admit(stream, bytes, |state, bytes| self.add(state, (rank, stream), bytes));
+        }
+    }
+
+    /// For the lines that another machine has already merged and tagged.
+    pub fn write_merged(self: &Arc<Self>, stream: Stream, bytes: &[u8]) {
+        self.admit(stream, bytes, |state, bytes| self.enqueue(state, stream, bytes));
+    }
+
+    /// Waits for room, and hands over as many of the bytes as the job's limit allows.
+    fn admit(self: &Arc<Self>, stream: Stream, bytes: &[u8], take: impl FnOnce(&mut State, &[u8])) {
+        let mut state = self.state.lock();
+        self.changed.wait_while(&mut state, |state| {
+            self.inherited && state.queued_bytes > MAX_QUEUED_BYTES && !state.is_closed
+        });
+        if state.is_closed {
+            return;
+        }
+        let room = self.limit_bytes.map_or(u64::MAX, |limit| limit - state.total_bytes);
+        let allowed = &bytes[..(bytes.len() as u64).min(room) as usize];
+        state.total_bytes += allowed.len() as u64;
+        state.has_escapes[stream as usize] |= self.is_terminal(stream) && bytes.contains(&0x1b);
+        take(&mut state, allowed);
+        if allowed.len() < bytes.len() {
+            let message = format!("more than {} of output (--max-output)", size(state.total_bytes));
+            let _ = self.events.send(Event::Stop(Cause::Limit { message }));
+            self.close_locked(&mut state);
         }
     }
 
@@ -186,6 +200,10 @@ impl Output {
     }
 
     fn emit(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if let Some(hub) = &self.superior {
+            hub.forward(if stream == Stream::Out { Channel::Out } else { Channel::Error }, bytes);
+            return Ok(());
+        }
         let filter = self.filters[stream as usize].as_ref();
         let filtered = filter.map(|filter| filter.lock().pass(bytes));
         let sink: &mut dyn Write =
@@ -217,7 +235,14 @@ impl Output {
     }
 
     pub fn notice(self: &Arc<Self>, text: String) {
+        if let Some(hub) = &self.superior {
+            return hub.send(FIRST, &Note::Job(JobNote::Notice(text)));
+        }
         let mut state = self.state.lock();
+        // Several machines may have the same to say.
+        if state.notices.contains(&text) {
+            return;
+        }
         self.begin_line(&mut state);
         if self.inherited {
             self.enqueue(&mut state, Stream::Error, format!("wasmpi: {text}\n").as_bytes());
@@ -227,7 +252,7 @@ impl Output {
 
     /// wasmpi's own words start on a line of their own.
     fn begin_line(self: &Arc<Self>, state: &mut State) {
-        if self.inherited && state.ends_mid_line {
+        if self.inherited && state.ends_mid_line && self.superior.is_none() {
             self.enqueue(state, Stream::Error, b"\n");
         }
     }
@@ -260,6 +285,11 @@ impl Output {
     pub fn held_bytes(&self) -> u64 {
         let state = self.state.lock();
         (state.queued_bytes + state.unfinished_bytes) as u64
+    }
+
+    /// Whether writers have to wait for the reader.
+    pub fn is_blocked(&self) -> bool {
+        self.inherited && self.state.lock().queued_bytes > MAX_QUEUED_BYTES
     }
 
     pub fn is_written(&self) -> bool {

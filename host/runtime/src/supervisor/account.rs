@@ -2,47 +2,59 @@
 
 use crate::rank::Crew;
 use crate::scheduler::{Claimed, Local, Station};
-
 use std::time::{Duration, Instant};
 use wasmpi_engine::Shard;
-use wasmpi_insight::{Cause, Ending, Outcome, RankReport, Review, Stats, Tracer};
+use wasmpi_insight::{Cause, Ending, Outcome, Part, RankReport, Review, Stats, Tracer};
 
 /// A thread that was left behind inside a call keeps its station, whose traffic then stays unknown.
 const CLAIM_PATIENCE: Duration = Duration::from_secs(1);
 
-/// `cause` is `None` if the ranks all ended by themselves.
-pub fn outcome(
-    crew: &Crew,
-    endings: Vec<(u32, Ending)>,
-    cause: Option<Cause>,
-) -> (Outcome, Option<Review>) {
-    let (mut claims, observation) = (claim_all(crew), &crew.shared.observation);
-    let is_simulated = observation.schedule.is_some();
-    let review = claims[0].as_mut().and_then(|claimed| review(claimed, cause.is_none()));
-    let reports = shards(crew, &claims).map(|(rank, shard)| {
+/// What this machine knows. `cause` is `None` if the ranks all ended by themselves.
+pub fn part(crew: &Crew, cause: Option<&Cause>) -> (Part, Option<Review>) {
+    let (mut claims, is_simulated) = (claim_all(crew), crew.shared.observation.is_simulated());
+    let review = claims.iter_mut().flatten().find_map(|claimed| review(claimed, cause.is_none()));
+    let mut part = Part::default();
+    for (rank, shard) in shards(crew, &claims) {
         let seconds = if is_simulated { 0.0 } else { crew.seconds_of(rank) };
         let traffic = shard.map(|shard| shard.traffic(rank)).unwrap_or_default();
-        RankReport::new(rank, seconds, crew.shared.memories.granted_bytes(rank), traffic)
-    });
-    let standing = |(rank, shard): (u32, Option<&Shard>)| {
-        shard.map(|shard| shard.standing(rank)).unwrap_or_default()
-    };
-    let standings = || shards(crew, &claims).map(standing).collect();
-    let tracers: Vec<_> =
-        claims.iter().flatten().filter_map(|claimed| claimed.insight.tracer.as_deref()).collect();
-    tracers.iter().for_each(|tracer| tracer.flush());
+        part.ranks.push(RankReport::new(
+            rank,
+            seconds,
+            crew.shared.memories.granted_bytes(rank),
+            traffic,
+        ));
+        part.have_started.push(crew.has_started(rank));
+        if cause == Some(&Cause::Deadlock) {
+            part.standings.push(shard.map(|shard| shard.standing(rank)).unwrap_or_default());
+        }
+    }
+    for tracer in claims.iter().flatten().filter_map(|claimed| claimed.insight.tracer.as_deref()) {
+        tracer.flush();
+        part.totals.extend(crew.shared.observation.keeps_stats.then(|| tracer.totals()));
+    }
+    (part, review)
+}
+
+pub fn outcome(
+    crew: &Crew,
+    whole: Part,
+    endings: Vec<(u32, Ending)>,
+    cause: Option<Cause>,
+) -> Outcome {
+    let (Part { ranks, have_started, standings, totals }, observation) =
+        (whole, &crew.shared.observation);
     let cause = cause
         .or(observation.trace.as_ref().and_then(|file| file.write(Tracer::FOOTER, true).err()));
-
     let mut outcome =
-        Outcome::new(cause, reports.collect(), endings, |rank| crew.has_started(rank), standings);
+        Outcome::new(cause, ranks, endings, |rank| have_started[rank as usize], || standings);
     (outcome.stdout, outcome.stderr, outcome.notices) = crew.shared.output.take();
     let lifetimes = outcome.ranks.iter().map(|rank| rank.seconds);
-    outcome.stats = observation.keeps_stats.then(|| Stats::new(&tracers, lifetimes, is_simulated));
-    if !is_simulated {
+    outcome.stats =
+        observation.keeps_stats.then(|| Stats::new(totals, lifetimes, observation.is_simulated()));
+    if !observation.is_simulated() {
         outcome.seconds = crew.shared.started.elapsed().as_secs_f64();
     }
-    (outcome, review)
+    outcome
 }
 
 fn claim_all(crew: &Crew) -> Vec<Option<Claimed<'_>>> {

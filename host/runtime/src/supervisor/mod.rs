@@ -3,15 +3,18 @@
 //! A job goes through three phases: it runs, its ranks stop, and its output drains.
 
 mod account;
+mod machines;
 mod setup;
 mod threads;
 
-use crate::outcome::{Cause, Ending, Fate, Outcome};
+use crate::cluster::JobNote;
+use crate::outcome::{Cause, Ending, Fate, Outcome, Part};
 use crate::rank::Crew;
 use crate::resident::Gauge;
 use crate::shared::{Event, Shared};
 use crate::{Error, Job, Runtime};
 use crossbeam_channel::Receiver;
+use machines::Others;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -35,6 +38,8 @@ struct Supervisor {
     events: Receiver<Event>,
     /// In the order in which the ranks ended.
     endings: Vec<(u32, Ending)>,
+    /// Those on this machine that have yet to end.
+    running_ranks: usize,
     /// The first reason to end the job, other than all ranks having ended.
     cause: Option<Cause>,
     is_stop_requested: bool,
@@ -42,6 +47,7 @@ struct Supervisor {
     /// The first and the latest failure that other ranks may be left waiting for.
     failures: Option<(Instant, Instant)>,
     resident: Gauge,
+    others: Others,
 }
 
 /// One run of a job.
@@ -54,28 +60,30 @@ pub struct Run {
 }
 
 pub fn run(job: &Job) -> Result<Run, Error> {
-    let shared = Arc::new(setup::share(job)?);
-    let crew = Arc::new(Crew::new(&job.parts, &shared)?);
+    let crew = Arc::new(setup::crew(job)?);
     let mut supervisor = Supervisor {
+        shared: crew.shared.clone(),
         resident: Gauge::new(job.owns_process),
         threads: Threads::start(crew.clone()),
         events: job.events.1.clone(),
         endings: Vec::new(),
+        running_ranks: crew.shared.scheduler.ranks().len(),
         cause: None,
         is_stop_requested: false,
-        deadline: job.limits.time.and_then(|time| shared.started.checked_add(time)),
+        deadline: job.limits.time.and_then(|time| crew.shared.started.checked_add(time)),
         failures: None,
-        shared,
+        others: Others::default(),
     };
+    // The first machine keeps the time for all.
+    supervisor.deadline = supervisor.deadline.filter(|_| supervisor.superior().is_none());
     supervisor.watch();
     supervisor.stop_ranks(job.parts.iter().map(|part| &part.program.runtime));
     supervisor.drain_output();
-    let is_rank_left_behind = supervisor.threads.running > 0 && !supervisor.have_all_ended();
-    let (outcome, review) = account::outcome(&crew, supervisor.endings, supervisor.cause);
+    let (outcome, review) = supervisor.sum_up(&crew)?;
     let has_written = crew.shared.grants.has_written();
     if job.owns_process && !job.observation.checks() {
         std::mem::forget(crew);
-    } else if !is_rank_left_behind {
+    } else if supervisor.threads.running == 0 || supervisor.running_ranks == 0 {
         supervisor.threads.join();
     }
     Ok(Run { outcome, review, has_written })
@@ -84,22 +92,51 @@ pub fn run(job: &Job) -> Result<Run, Error> {
 impl Supervisor {
     /// Takes in the next event, if one comes in time.
     fn listen(&mut self, until: Instant) {
-        match self.events.recv_deadline(until) {
-            Ok(Event::Stop(cause)) => {
+        self.events.recv_deadline(until).into_iter().for_each(|event| self.take_in(event));
+    }
+
+    fn take_in(&mut self, event: Event) {
+        match event {
+            Event::Stop(cause) => {
+                self.pass_on(|| JobNote::Stop(cause.clone()));
                 self.is_stop_requested |= cause == Cause::Stopped;
                 self.cause.get_or_insert(cause);
             }
-            Ok(Event::ThreadEnded) => self.threads.running -= 1,
-            Ok(Event::OutputWritten) | Err(_) => {}
-            Ok(Event::Ended(rank, ending)) => {
+            Event::ThreadEnded => self.threads.running -= 1,
+            Event::OutputWritten => {}
+            Event::Ended(rank, ending) => {
+                self.pass_on(|| JobNote::Ended(rank, ending.clone()));
                 // A simulation lingers in its own time.
-                if ending.ends_job && self.shared.observation.schedule.is_none() {
+                if ending.ends_job && !self.shared.observation.is_simulated() {
                     let now = Instant::now();
                     self.failures.get_or_insert((now, now)).1 = now;
                 }
+                self.running_ranks -= usize::from(self.shared.scheduler.ranks().contains(&rank));
                 self.endings.push((rank, *ending));
             }
+            Event::Note(machine, note) => self.hear(machine, note),
+            Event::Counted(frames) => self.pass_on(|| JobNote::Counted(frames)),
         }
+    }
+
+    fn sum_up(&mut self, crew: &Crew) -> Result<(Outcome, Option<Review>), Error> {
+        let (part, review) = account::part(crew, self.cause.as_ref());
+        let outcome = match self.superior().cloned() {
+            Some(hub) => {
+                self.give_account(&hub, part);
+                Outcome::new(None, Vec::new(), Vec::new(), |_| true, Vec::new)
+            }
+            None => {
+                let whole = Part::join(
+                    [part]
+                        .into_iter()
+                        .chain(std::mem::take(&mut self.others.accounts).into_values())
+                        .collect(),
+                );
+                account::outcome(crew, whole, std::mem::take(&mut self.endings), self.cause.take())
+            }
+        };
+        Ok((self.share_verdict(outcome)?, review))
     }
 
     fn catch_up(&mut self) {
@@ -116,6 +153,11 @@ impl Supervisor {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    /// Whether the user will not wait for a slow reader.
+    fn is_in_a_hurry(&self) -> bool {
+        self.is_stop_requested || self.is_out_of_time()
+    }
+
     fn watch(&mut self) {
         let mut next_tick = Instant::now() + TICK;
         while self.cause.is_none() && !self.have_all_ended() {
@@ -129,13 +171,17 @@ impl Supervisor {
     }
 
     fn inspect(&mut self) {
-        let is_deadlocked = self.shared.scheduler.is_deadlocked();
+        let is_deadlocked = match self.shared.hub.clone() {
+            Some(hub) => hub.is_first() && self.is_deadlocked_everywhere(&hub),
+            None => self.shared.scheduler.at_rest(|| ()).is_some(),
+        };
         // A rank that has just failed may be what the others wait for.
         self.catch_up();
         if self.cause.is_none() && !self.have_all_ended() {
-            self.cause = self.verdict(is_deadlocked);
-            if self.cause.is_none() && self.shared.observation.schedule.is_none() {
-                self.threads.relieve_stuck_stations();
+            match self.verdict(is_deadlocked) {
+                Some(cause) => self.take_in(Event::Stop(cause)),
+                None if self.shared.observation.is_simulated() => {}
+                None => self.threads.relieve_stuck_stations(),
             }
         }
     }
@@ -145,6 +191,7 @@ impl Supervisor {
             return Some(Cause::Limit { message });
         }
         match self.failures {
+            _ if self.superior().is_some() => None,
             Some((first, latest)) => {
                 let has_lingered = latest.elapsed() > LINGERING || first.elapsed() > MAX_LINGERING;
                 (has_lingered || is_deadlocked || self.is_out_of_time()).then_some(Cause::Failed)
@@ -158,12 +205,14 @@ impl Supervisor {
     fn stop_ranks<'a>(&mut self, runtimes: impl Iterator<Item = &'a Runtime> + Clone) {
         self.shared.scheduler.stop();
         self.shared.is_over.store(true, Relaxed);
+        self.shared.hub.as_ref().inspect(|hub| hub.detach());
+        self.halt_others();
         let has_failed = |(_, ending): &(_, Ending)| matches!(ending.fate, Fate::Failed(_));
         self.shared.output.close(self.cause.is_some() || self.endings.iter().any(has_failed));
         let is_interruptible = runtimes.clone().all(|runtime| runtime.interruptible);
         let grace = if is_interruptible { INTERRUPTIBLE_GRACE } else { UNINTERRUPTIBLE_GRACE };
         let (mut last_sign, mut next_interrupt) = (Instant::now(), Instant::now());
-        while self.threads.running > 0 && !self.have_all_ended() && last_sign.elapsed() < grace {
+        while self.threads.running > 0 && self.running_ranks > 0 && last_sign.elapsed() < grace {
             // Again and again, since a rank that was just starting may have missed it.
             if Instant::now() >= next_interrupt {
                 runtimes.clone().for_each(|runtime| runtime.engine.increment_epoch());
@@ -182,7 +231,7 @@ impl Supervisor {
     fn drain_output(&mut self) {
         let mut gives_up = None;
         while !self.shared.output.is_written() {
-            if self.is_stop_requested || self.is_out_of_time() {
+            if self.is_in_a_hurry() {
                 let at = *gives_up.get_or_insert(Instant::now() + READER_GRACE);
                 if Instant::now() >= at {
                     self.cause.get_or_insert(Cause::Timeout);

@@ -1,25 +1,39 @@
 //! Checks what a job asks for, and builds what its threads will share.
 
+use crate::cluster::{FIRST, ForwardedTrace, Offer, Plan};
 use crate::grant::Grants;
+use crate::insight::TraceFile;
 use crate::job::Part;
 use crate::limits::Limits;
 use crate::mappings::Mappings;
 use crate::memory::Memories;
+use crate::rank::Crew;
 use crate::scheduler::Scheduler;
 use crate::shared::{Core, Shared};
 use crate::streams::Output;
 use crate::{Error, Job};
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
-use wasmpi_engine::Config;
+use wasmpi_engine::{Config, Placement};
 use wasmpi_insight::Tracer;
 
 /// Asking reads several of the system's files.
 static CORES: LazyLock<u32> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32));
 
-fn count_ranks(job: &Job) -> Result<u32, Error> {
+/// What is settled before anything is built.
+struct Layout {
+    ranks: u32,
+    /// The most workers on each machine.
+    workers: Vec<u32>,
+    started: Instant,
+    notice: Option<String>,
+}
+
+/// Checks and compiles, which comes before the job's time starts. Gives the number of ranks.
+fn prepare(job: &Job) -> Result<u32, Error> {
     let ranks: u64 = job.parts.iter().map(|part| u64::from(part.ranks)).sum();
+    let own_ranks = ranks.div_ceil(job.hub.as_ref().map_or(1, |hub| hub.machines.into()));
     // A checked rank has a second memory.
     let limit = Limits::ranks() / if job.observation.checks() { 2 } else { 1 };
     Err(Error::Invalid(if job.parts.is_empty() {
@@ -28,19 +42,47 @@ fn count_ranks(job: &Job) -> Result<u32, Error> {
         "a program needs at least one rank".to_owned()
     } else if job.workers == Some(0) {
         "a job needs at least one worker".to_owned()
-    } else if ranks > limit.into() {
+    } else if job.hub.is_some() && job.observation.is_simulated() {
+        "a seeded or checked job is for one process".to_owned()
+    } else if own_ranks > limit.into() {
         format!(
-            "{ranks} ranks pass the limit of {limit} in one process, which follows from the system's vm.max_map_count"
+            "{own_ranks} ranks pass the limit of {limit} in one process, which follows from the system's vm.max_map_count"
         )
+    } else if ranks > Limits::ALL_RANKS.into() {
+        format!("{ranks} ranks pass the limit of {} in one job", Limits::ALL_RANKS)
     } else {
+        job.parts
+            .iter()
+            .try_for_each(|part| part.program.image(job.observation.level()).map(drop))?;
         return Ok(ranks as u32);
     }))
 }
 
-fn configure(job: &Job, ranks: u32) -> Config {
-    let workers =
-        if job.observation.schedule.is_some() { 1 } else { job.workers.unwrap_or(*CORES) };
-    let mut config = Config::new(ranks, workers.min(Limits::WORKERS));
+fn lay_out(job: &Job) -> Result<Layout, Error> {
+    let Some(hub) = &job.hub else {
+        let workers =
+            if job.observation.is_simulated() { 1 } else { job.workers.unwrap_or(*CORES) };
+        return Ok(Layout {
+            ranks: prepare(job)?,
+            workers: vec![workers],
+            started: Instant::now(),
+            notice: None,
+        });
+    };
+    let ranks = prepare(job);
+    let offer = ranks.as_ref().map(|_| Offer::new(job, *CORES)).map_err(Error::to_string);
+    let Plan { workers, start_nanoseconds, notice } =
+        hub.decide(offer, |offers| Plan::new(&offers, hub.nanoseconds()))?;
+    if workers.len() != hub.machines as usize {
+        hub.out_of_turn(FIRST);
+    }
+    Ok(Layout { ranks: ranks?, workers, started: hub.instant_of(start_nanoseconds), notice })
+}
+
+fn configure(job: &Job, Layout { ranks, workers, .. }: &Layout) -> Config {
+    let workers: Vec<_> = workers.iter().map(|&workers| workers.min(Limits::WORKERS)).collect();
+    let mut config =
+        Config { placement: Placement::across(*ranks, &workers), ..Config::new(*ranks, 1) };
     // A meeting has no messages to draw.
     config.tuning.meetings = !job.observation.traces();
     let ends = job.parts.iter().scan(0, |end, part| {
@@ -50,27 +92,35 @@ fn configure(job: &Job, ranks: u32) -> Config {
     config.program_ends = ends.collect();
     config.limits.handles = job.limits.handles;
     config.limits.host_bytes = job.limits.resident_bytes / 2;
+    if let Some(hub) = &job.hub {
+        // Host names are none of a guest's business.
+        config.processor_name = format!("machine-{}", hub.machine);
+    }
     config
 }
 
-pub fn share(job: &Job) -> Result<Shared, Error> {
-    let ranks = count_ranks(job)?;
-    let config = configure(job, ranks);
-    let (observation, shadowed) =
-        (job.observation.clone(), if job.observation.checks() { ranks } else { 0 });
-    let mappings = Mappings::for_ranks(ranks + shadowed).ok_or(Error::Busy { ranks })?;
-    // Compiling comes before the job's time starts.
+fn share(job: &Job, layout: Layout) -> Result<Shared, Error> {
+    let (config, Layout { ranks, started, notice, .. }) = (configure(job, &layout), layout);
+    let (machine, mut observation) =
+        (job.hub.as_ref().map_or(0, |hub| hub.machine), job.observation.clone());
+    let own_ranks = Placement::share(ranks, config.placement.machines(), machine).len() as u32;
+    let shadowed = if observation.checks() { ranks } else { 0 };
+    let mappings = Mappings::for_ranks(own_ranks + shadowed).ok_or(Error::Busy { ranks })?;
     let image = |part: &Part| part.program.image(observation.level());
     let images = job.parts.iter().map(image).collect::<Result<Vec<_>, _>>()?;
     let caches: Vec<_> =
         job.parts.iter().filter_map(|part| part.program.runtime.cache.as_deref()).collect();
+    if let Some(hub) = job.hub.as_ref().filter(|hub| !hub.is_first()) {
+        observation.trace = observation.trace.map(|_| TraceFile::new(ForwardedTrace(hub.clone())));
+    }
     let output = Output::new(job, ranks);
     let core = Arc::new(Core {
         memories: Memories::new(ranks),
         shadows: Memories::new(shadowed),
         images: config.program_ends.iter().copied().zip(images).collect(),
+        hub: job.hub.clone(),
         observation,
-        started: Instant::now(),
+        started,
         limits: job.limits,
         grants: Grants::open(&job.grants, &caches, output.clone())?,
         environment: job.environment.iter().map(|(name, text)| format!("{name}={text}")).collect(),
@@ -81,18 +131,24 @@ pub fn share(job: &Job) -> Result<Shared, Error> {
         table_bytes: 0.into(),
         _mappings: mappings,
     });
-    core.write_trace(
-        &core
-            .observation
-            .trace
-            .as_ref()
-            .map(|_| Tracer::header(ranks, core.observation.schedule.is_some()))
-            .unwrap_or_default(),
-    );
+    if machine == FIRST {
+        notice.into_iter().for_each(|notice| core.output.notice(notice));
+        if core.observation.trace.is_some() {
+            core.write_trace(&Tracer::header(ranks, core.observation.is_simulated()));
+        }
+    }
     Ok(Shared {
         scheduler: Scheduler::new(config, &core),
         core,
         input: job.input.clone(),
         placeholder: Default::default(),
     })
+}
+
+/// All that the job's threads need. On a cluster, either every machine gets that or none does.
+pub fn crew(job: &Job) -> Result<Crew, Error> {
+    let crew =
+        share(job, lay_out(job)?).and_then(|shared| Crew::new(&job.parts, &Arc::new(shared)));
+    let Some(hub) = &job.hub else { return crew };
+    hub.agree(crew.and_then(|crew| hub.attach(&crew.shared).map(|()| crew)))
 }
