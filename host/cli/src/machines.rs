@@ -2,7 +2,15 @@
 
 use crate::options::{Run, Transport};
 use anyhow::{Result, bail};
+use std::time::Duration;
 use wasmpi_runtime::{Cluster, Launcher};
+
+/// A launcher ends all processes when one fails, and would cut the first one's words off.
+fn let_the_first_speak(launcher: &Launcher) {
+    if !launcher.is_first() {
+        std::thread::sleep(Duration::from_secs(1));
+    }
+}
 
 /// Runs `work` alone or as one of a launcher's processes, and gives the status to exit with.
 pub fn with_cluster(
@@ -16,7 +24,9 @@ pub fn with_cluster(
     if launcher.is_none() && !is_asked {
         return work(None);
     }
-    let cluster = Cluster::join(launcher.as_ref(), options.mpi_library.as_deref())?;
+    // The library may be missing on just this machine, so each must say so, if it lives to.
+    let cluster = Cluster::join(launcher.as_ref(), options.mpi_library.as_deref())
+        .inspect_err(|_| launcher.iter().for_each(let_the_first_speak))?;
     let status = match work(Some(&cluster)) {
         Ok(status) => status,
         Err(error) if cluster.is_first() => crate::refuse(&error),
@@ -29,6 +39,10 @@ pub fn with_cluster(
 pub fn require_one_process(options: &Run, what: &str) -> Result<()> {
     match (options.transport, Launcher::detect()) {
         (Some(Transport::Local), _) | (None, None) => Ok(()),
+        (None, Some(launcher)) if !launcher.is_first() => {
+            let_the_first_speak(&launcher);
+            std::process::exit(crate::USAGE.into())
+        }
         (None, Some(launcher)) => bail!(
             "{what} is for one process, and {launcher} has started several; \
             run it without the launcher, or ask for separate copies with --transport local"

@@ -10,6 +10,7 @@ mod exchange;
 mod fold;
 mod forming;
 mod gather;
+mod halving;
 mod meeting;
 mod operands;
 mod reduce;

@@ -1,6 +1,7 @@
 //! Reductions up a binomial tree: log₂ n steps. The tree pairs neighbours and always ends at rank
 //! 0, so the order of operations depends on nothing but the number of ranks.
 
+use super::halving::Halving;
 use super::{Combiner, Root, Team};
 use crate::buffer::Buffer;
 use crate::error::Result;
@@ -75,6 +76,9 @@ impl Team {
     }
 
     pub async fn allreduce(&self, combiner: &Combiner, send: &Buffer, receive: &Buffer) -> Result {
+        if let Some(halving) = Halving::new(self, combiner, send, receive) {
+            return Box::pin(halving.allreduce(send)).await;
+        }
         let _scratch = self.reserve(SCRATCH_VECTORS * u64::from(send.bytes))?;
         let result =
             self.trade(self.reduce_to_first(combiner, send).await, Some(receive.bytes)).await;

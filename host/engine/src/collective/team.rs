@@ -107,6 +107,10 @@ impl Team {
         })
     }
 
+    pub fn receive(&self, from: u32, into: Buffer) -> Transfer {
+        self.post(from, Landing::Guest(into))
+    }
+
     /// Waits for a transfer, and gives what it collected.
     pub async fn finish(&self, transfer: Transfer) -> Bytes {
         let Some(request) = transfer.0 else { return Bytes::new() };

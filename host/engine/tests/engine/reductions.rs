@@ -47,8 +47,11 @@ fn sums_follow_one_tree_on_any_shards_with_or_without_meetings() {
         );
         let (scatters, is_in_place) = (name.contains("scatter"), random::one_in(random, 4));
         // On both sides of the length at which meetings change their method, and of their chunks.
+        // The longest is halved between machines.
         let count = if scatters {
             pick(random, &[1, 30, 200])
+        } else if name == "MPI_Allreduce" && random.bool() {
+            4101
         } else {
             pick(random, &[1, 5, 256, 512, 513, 1023, 1100])
         };

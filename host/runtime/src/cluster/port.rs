@@ -1,6 +1,6 @@
 //! Connects one shard of the engine to the other machines.
 
-use super::hub::Hub;
+use super::hub::{Hub, Line};
 use crate::outcome::Cause;
 use crate::scheduler::Mesh;
 use crate::shared::{Core, Event};
@@ -33,8 +33,13 @@ impl Network for Port {
     fn transmit(&mut self, shard: u32, is_control: bool, frame: &[u8]) -> bool {
         let (peer, mut line) = (self.placement.machine_of(shard), self.hub.lock());
         let class = if is_control { Class::Control } else { Class::Data };
-        let is_taken =
-            line.desk.job.is_none() || line.work(|wire| wire.post(peer, shard, class, frame));
+        let post = |line: &mut Line| line.work(|wire| wire.post(peer, shard, class, frame));
+        let mut is_taken = line.desk.job.is_none() || post(&mut line);
+        if !is_taken {
+            // Only a poll frees the cells that are sent, and a rank that just sends makes none.
+            line.poll(&self.hub);
+            is_taken = post(&mut line);
+        }
         line.desk.frames.sent += u64::from(is_taken);
         is_taken
     }

@@ -116,8 +116,9 @@ impl Head {
         )
     }
 
-    pub fn encode(&self, shard: u32, frame: Vec<u8>) -> Vec<u8> {
-        postcard::to_extend(&(shard, self), frame).expect("a vector has room")
+    /// Gives where the payload starts.
+    pub fn encode(&self, shard: u32, frame: &mut [u8]) -> usize {
+        postcard::to_slice(&(shard, self), frame).expect("a head is shorter than a frame").len()
     }
 
     /// The shard that a frame claims to come from, its head and its payload.

@@ -2,7 +2,7 @@
 
 use super::format::Head;
 use crate::host::Host;
-use crate::network::Network;
+use crate::network::{MAX_FRAME_BYTES, Network};
 use crate::state::State;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -13,7 +13,8 @@ type Way = (u32, bool);
 pub struct Outbox {
     /// No queue is empty. Each frame is covered by credit, or by a ticket at either end.
     backlogs: BTreeMap<Way, VecDeque<Vec<u8>>>,
-    spare_frame: Vec<u8>,
+    /// Where a frame is put together.
+    room: Vec<u8>,
     is_corked: bool,
     needs_flush: bool,
 }
@@ -41,19 +42,19 @@ impl State {
         payload_bytes: u32,
         fill: impl FnOnce(&mut dyn Host, &mut [u8]),
     ) {
-        let spare = std::mem::take(&mut self.far.outbox.spare_frame);
-        let (mut frame, way) = (head.encode(self.index, spare), (shard, head.is_control()));
-        let start = frame.len();
-        frame.resize(start + payload_bytes as usize, 0);
+        let (mut room, way) =
+            (std::mem::take(&mut self.far.outbox.room), (shard, head.is_control()));
+        room.resize(MAX_FRAME_BYTES, 0);
+        let start = head.encode(self.index, &mut room);
+        let frame = &mut room[..start + payload_bytes as usize];
         fill(&mut *self.host, &mut frame[start..]);
         if self.far.outbox.backlogs.contains_key(&way)
-            || !self.network().transmit(shard, way.1, &frame)
+            || !self.network().transmit(shard, way.1, frame)
         {
-            self.far.outbox.backlogs.entry(way).or_default().push_back(frame.clone());
+            self.far.outbox.backlogs.entry(way).or_default().push_back(frame.to_vec());
             self.links.backlogged += 1;
         }
-        frame.clear();
-        (self.far.outbox.spare_frame, self.far.outbox.needs_flush) = (frame, true);
+        (self.far.outbox.room, self.far.outbox.needs_flush) = (room, true);
         self.flush_unless_corked();
     }
 
