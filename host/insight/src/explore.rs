@@ -173,6 +173,11 @@ impl Explorer {
         Some(self.current.clone())
     }
 
+    /// How many it has given out.
+    pub fn schedules(&self) -> u32 {
+        self.exploration.schedules
+    }
+
     /// Notes that the current schedule shows nothing.
     pub fn skip(&mut self) {
         self.exploration.cut_short += 1;

@@ -176,6 +176,7 @@ impl<C: Carrier> Wire<C> {
     }
 
     /// Recycles cells, and hands over what has come.
+    #[inline(always)]
     pub fn poll(&mut self, mut deliver: impl FnMut(Delivery<'_>)) -> Result<(), Error> {
         let mut outcome = Ok(());
         self.carrier.poll(&mut |event| match event {

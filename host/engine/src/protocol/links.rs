@@ -131,9 +131,7 @@ impl State {
                 // With every rank awake, later messages may still find their receives posted.
                 self.woken.len() < self.processes.count()
             });
-            if self.far.network.is_some() {
-                self.exchange_far_frames();
-            }
+            self.exchange_far_frames();
             self.inbox = Some(inbox);
         }
         if self.links.has_backlog() {

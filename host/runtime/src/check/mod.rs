@@ -20,17 +20,24 @@ pub struct Search {
     pub shown: Option<u32>,
 }
 
-/// The job as it was described, which each run changes.
 struct Checking {
+    /// Each run changes it.
     job: Job,
-    shown: (Observation, bool, Vec<crate::Grant>),
+    shown: Shown,
     copies: Copies,
+}
+
+/// What only the shown schedule gets of the job as it was described.
+struct Shown {
+    observation: Observation,
+    inherits_output: bool,
+    grants: Vec<crate::Grant>,
 }
 
 impl Checking {
     /// `None` if the run tried to write where it had no copy.
     fn run(&mut self, schedule: Schedule, is_shown: bool) -> Result<Option<Run>, Error> {
-        let (job, (observation, inherits_output, grants)) = (&mut self.job, &self.shown);
+        let (job, Shown { observation, inherits_output, grants }) = (&mut self.job, &self.shown);
         let hidden = Observation { model: observation.model, ..Observation::default() };
         job.observation = Observation {
             schedule: Some(schedule),
@@ -56,11 +63,14 @@ pub fn check(mut job: Job, search: Search) -> Result<Outcome, Error> {
     let seed = job.observation.schedule.as_ref().map_or(0, Schedule::seed);
     let mut explorer = Explorer::new(seed, search.shown.or(search.schedules));
     job.input.keep();
-    let shown = (job.observation.clone(), job.inherits_output, std::mem::take(&mut job.grants));
-    let mut checking = Checking { copies: Copies::new(&shown.2), job, shown };
-    let (mut kept, mut interruption, mut number) = (None::<Outcome>, None, 0);
+    let (observation, grants) = (job.observation.clone(), std::mem::take(&mut job.grants));
+    let has_hidden_runs = search.shown.or(search.schedules) != Some(1);
+    let copies = Copies::new(if has_hidden_runs { &grants } else { &[] });
+    let shown = Shown { observation, inherits_output: job.inherits_output, grants };
+    let (mut checking, mut kept, mut interruption) =
+        (Checking { job, shown, copies }, None::<Outcome>, None);
     while let Some(schedule) = explorer.next_schedule() {
-        number += 1;
+        let number = explorer.schedules();
         let (is_shown, started) = (number == search.shown.unwrap_or(1), Instant::now());
         let Some(Run { outcome, review: Some(review), .. }) = checking.run(schedule, is_shown)?
         else {

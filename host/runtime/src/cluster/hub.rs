@@ -1,8 +1,10 @@
 //! The process's one wire, which any thread may work: a worker that waits, or else the pump.
 
-use super::notes::{Channel, Frames, JobNote, Note, Talk};
-use crate::shared::{Event, Shared};
-use crossbeam_channel::{Receiver, Sender};
+use super::desk::{Desk, Forwarded, NOTES};
+use super::notes::{Channel, Note, Talk};
+use super::relay;
+use crate::shared::Shared;
+use crossbeam_channel::Receiver;
 use crossbeam_utils::{Backoff, CachePadded};
 use parking_lot::{Mutex, MutexGuard};
 use std::collections::{BTreeMap, VecDeque};
@@ -11,22 +13,18 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::{Duration, Instant};
-use wasmpi_transport::{Class, Delivery, Error, Native, Pool, Wire};
+use wasmpi_transport::{Class, Error, Native, Pool, Wire};
 
 pub const FIRST: u32 = 0;
-/// Any other mailbox is a shard.
-const NOTES: u32 = u32::MAX;
 /// How many writes a machine may have forwarded that the first has not done.
 const FORWARDED_WRITES: usize = 4;
 
 const _: () = assert!(wasmpi_engine::MAX_FRAME_BYTES <= Pool::FRAME_BYTES);
 
-pub type Forwarded = (u32, Channel, Vec<u8>);
-
 pub struct Hub {
     pub machine: u32,
     pub machines: u32,
-    pub born: Instant,
+    born: Instant,
     line: CachePadded<Mutex<Line>>,
     /// Threads that have something to send. Those that only poll make way for them.
     queued_threads: AtomicU32,
@@ -43,50 +41,13 @@ pub struct Line {
     pub desk: Desk,
 }
 
-/// Deals with what comes in.
-pub struct Desk {
-    /// From when the job is set up until its ranks have stopped.
-    pub job: Option<Arc<Shared>>,
-    pub frames: Frames,
-    /// Counts all that has come, but for signs of life.
-    pub deliveries: u64,
-    pub peers: Vec<Peer>,
-    /// The quickest reading of the first machine's clock: how long it took, and how far that is ahead.
-    pub clock: Option<(u64, i64)>,
-    pub clock_readings: u32,
-    pub events: Option<Sender<Event>>,
-    replies: Vec<(u32, Note)>,
-    talk: Sender<(u32, Talk)>,
-    forwarded: Sender<Forwarded>,
-    permits: Sender<()>,
-}
-
-#[derive(Default)]
-pub struct Peer {
-    pub silent_beats: u32,
-    pub has_left: bool,
-    unfinished_note: Vec<u8>,
-}
-
 impl Hub {
     pub fn new(native: Native) -> Self {
         let (machine, machines) = (native.process(), native.processes());
         let (talk, forwarded) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
         let permits = crossbeam_channel::bounded(FORWARDED_WRITES);
         while permits.0.try_send(()).is_ok() {}
-        let desk = Desk {
-            job: None,
-            frames: Frames::default(),
-            deliveries: 0,
-            peers: (0..machines).map(|_| Peer::default()).collect(),
-            clock: None,
-            clock_readings: 0,
-            events: None,
-            replies: Vec::new(),
-            talk: talk.0,
-            forwarded: forwarded.0,
-            permits: permits.0,
-        };
+        let desk = Desk::new(machines, talk.0, forwarded.0, permits.0);
         let wire = Wire::new(native, machines, Pool::default());
         Self {
             machine,
@@ -127,7 +88,7 @@ impl Hub {
     }
 
     /// Takes in what has come, unless another thread is at it.
-    #[inline]
+    #[inline(always)]
     pub fn poll(&self) {
         if !self.line.is_locked()
             && self.queued_threads.load(Relaxed) == 0
@@ -177,6 +138,40 @@ impl Hub {
         self.lock().send(FIRST, &encoded);
     }
 
+    /// From now on, frames and notes reach the job.
+    pub fn attach(self: &Arc<Self>, job: &Arc<Shared>) -> Result<(), crate::Error> {
+        let desk = &mut self.lock().desk;
+        if desk.events.replace(job.events.clone()).is_some() {
+            return Err(crate::Error::Invalid("a cluster runs only one job".to_owned()));
+        }
+        desk.job = Some(job.clone());
+        if self.is_first() {
+            relay::start(self.clone(), job.core.clone())
+                .map_err(|error| crate::Error::system("a thread", error))?;
+        }
+        Ok(())
+    }
+
+    /// From now on, no frame comes or goes.
+    pub fn detach(&self) {
+        self.lock().desk.job = None;
+    }
+
+    /// When the first machine's clock shows that time, as near as a few round trips can tell.
+    pub fn instant_of(&self, nanoseconds: u64) -> Instant {
+        const READINGS: u32 = 8;
+        for reading in (0..READINGS).filter(|_| !self.is_first()) {
+            self.send(FIRST, &Note::Clock { asked: self.nanoseconds() });
+            while self.lock().desk.clock_readings <= reading {
+                self.poll();
+                std::thread::yield_now();
+            }
+        }
+        let ahead = self.lock().desk.clock.map_or(0, |(_, ahead)| ahead);
+        let own = self.born + Duration::from_nanos(nanoseconds.saturating_sub_signed(ahead));
+        own.min(Instant::now())
+    }
+
     pub fn is_all_written(&self) -> bool {
         self.permits.is_full()
     }
@@ -221,6 +216,7 @@ impl Line {
         self.work(Wire::flush);
     }
 
+    #[inline(always)]
     pub fn poll(&mut self, hub: &Hub) {
         let mut refusal = None;
         let polled = self.wire.poll(|delivery| {
@@ -237,66 +233,5 @@ impl Line {
         if !self.backlogs.is_empty() {
             self.send_backlogs();
         }
-    }
-}
-
-impl Desk {
-    #[inline]
-    fn take(&mut self, hub: &Hub, delivery: Delivery<'_>) -> Result<(), (u32, &'static str)> {
-        match (delivery, &self.job) {
-            (Delivery::Frame { peer, mailbox: NOTES, bytes }, _) => {
-                return self.take_note(hub, peer, bytes).map_err(|what| (peer, what));
-            }
-            (Delivery::Frame { peer, mailbox, bytes }, Some(job)) => {
-                self.frames.received += 1;
-                if !job.scheduler.deliver(mailbox, |arrivals| arrivals.add_frame(peer, bytes)) {
-                    return Err((peer, "a frame for a shard that is elsewhere"));
-                }
-            }
-            (Delivery::Moved { mailbox, ticket }, Some(job)) => {
-                job.scheduler.deliver(mailbox, |arrivals| arrivals.add_moved(ticket));
-            }
-            (_, None) => {}
-        }
-        self.deliveries += 1;
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn take_note(&mut self, hub: &Hub, peer: u32, frame: &[u8]) -> Result<(), &'static str> {
-        if !hub.correspondents().contains(&peer) {
-            return Err("a note that is not its to send");
-        }
-        let own = &mut self.peers[peer as usize];
-        own.silent_beats = 0;
-        own.unfinished_note.extend_from_slice(frame);
-        let taken = Note::take(&mut own.unfinished_note)?;
-        self.deliveries += u64::from(!matches!(
-            taken,
-            Some((Note::Alive | Note::Job(JobNote::Count | JobNote::Counted(_)), _))
-        ));
-        // A receiver that is gone has no more use for the note.
-        match taken {
-            None | Some((Note::Alive, _)) => {}
-            Some((Note::Talk(talk), _)) => {
-                own.has_left |= matches!(talk, Talk::Leaving | Talk::Exit(_));
-                let _ = self.talk.send((peer, talk));
-            }
-            Some((Note::Job(note), _)) => {
-                _ = self.events.as_ref().map(|events| events.send(Event::Note(peer, note)))
-            }
-            Some((Note::Clock { asked }, _)) => {
-                self.replies.push((peer, Note::Time { asked, told: hub.nanoseconds() }));
-            }
-            Some((Note::Time { asked, told }, _)) => {
-                let taken = hub.nanoseconds().saturating_sub(asked);
-                let reading = (taken, told.wrapping_sub(asked.wrapping_add(taken / 2)) as i64);
-                self.clock = Some(self.clock.map_or(reading, |best| best.min(reading)));
-                self.clock_readings = self.clock_readings.saturating_add(1);
-            }
-            Some((Note::Write(channel), bytes)) => _ = self.forwarded.send((peer, channel, bytes)),
-            Some((Note::Written, _)) => _ = self.permits.try_send(()),
-        }
-        Ok(())
     }
 }

@@ -16,12 +16,18 @@ fn require(is_right: bool, otherwise: &'static str) -> Checked {
 
 impl State {
     /// Handles the frames that have come, and sends those that had found no room.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::protocol) fn exchange_far_frames(&mut self) {
-        let (mut arrivals, is_idle) =
-            (std::mem::take(&mut self.far.arrivals), self.woken.is_empty());
-        self.network().collect(&mut arrivals, is_idle);
-        let was_corked = self.cork();
+        let Some(network) = &mut self.far.network else { return };
+        network.collect(&mut self.far.arrivals, self.woken.is_empty());
+        if !self.far.arrivals.is_empty() || self.links.has_backlog() {
+            self.handle_arrivals();
+        }
+    }
+
+    #[inline(never)]
+    fn handle_arrivals(&mut self) {
+        let (mut arrivals, was_corked) = (std::mem::take(&mut self.far.arrivals), self.cork());
         self.transmit_backlogs();
         for arrival in &arrivals.list {
             match *arrival {
