@@ -1,0 +1,1 @@
+"""Clusters on one machine: MPI libraries, hosts in namespaces, and Slurm."""
