@@ -33,6 +33,7 @@ def _options() -> argparse.Namespace:
     )
     parser.add_argument("--wasmpi", metavar="PATH", type=Path, default=TARGET / "release/wasmpi")
     parser.add_argument("--workers", metavar="N", help="pass this to `wasmpi run`")
+    parser.add_argument("--mpi-library", metavar="PATH", help="pass this to `wasmpi run`")
     parser.add_argument(
         "--launcher", metavar="'PREFIX WORDS'", default="", help="start wasmpi through this"
     )
@@ -89,7 +90,8 @@ def main() -> int:
     _build_all(builder, [test for test in tests if test not in left_out])
 
     workers = ["--workers", options.workers] if options.workers else []
-    launch = [*shlex.split(options.launcher), str(wasmpi), "run", *workers]
+    library = ["--mpi-library", options.mpi_library] if options.mpi_library else []
+    launch = [*shlex.split(options.launcher), str(wasmpi), "run", *workers, *library]
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for test in tests:
         started = time.monotonic()
