@@ -8,13 +8,24 @@ use std::ffi::{c_char, c_int, c_void};
 use std::ptr::without_provenance_mut;
 
 /// Room for one `MPI_Status` of any ABI. In an array they lie [`StatusLayout::words`] apart.
-pub type StatusRoom = [u64; 4];
+#[derive(Clone, Default)]
+#[repr(C, align(8))]
+pub struct StatusRoom(pub [c_int; 8]);
 
 /// Counted in `int`s.
 pub struct StatusLayout {
     pub words: usize,
     pub source: usize,
     pub error: usize,
+}
+
+impl StatusLayout {
+    /// Among the first `count` statuses of an array that the library has written.
+    pub fn first_error(&self, statuses: &[StatusRoom], count: c_int) -> Option<c_int> {
+        let words = statuses.iter().flat_map(|room| room.0);
+        let codes = words.skip(self.error).step_by(self.words);
+        codes.take(count.max(0) as usize).find(|&code| code != 0)
+    }
 }
 
 pub struct Constants<Handle> {
@@ -92,8 +103,9 @@ calls! {
     error_string = MPI_Error_string(c_int, *mut c_char, &mut c_int);
     isend = MPI_Isend(*mut u8, c_int, Handle, c_int, c_int, Handle, &mut Handle);
     irecv = MPI_Irecv(*mut u8, c_int, Handle, c_int, c_int, Handle, &mut Handle);
+    iprobe = MPI_Iprobe(c_int, c_int, Handle, &mut c_int, &mut StatusRoom);
     testsome = MPI_Testsome(c_int, *mut Handle, &mut c_int, *mut c_int, *mut StatusRoom);
-    get_count = MPI_Get_count(*const c_int, Handle, &mut c_int);
+    get_count = MPI_Get_count(&StatusRoom, Handle, &mut c_int);
     cancel = MPI_Cancel(&mut Handle);
 }
 

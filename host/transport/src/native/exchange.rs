@@ -1,14 +1,15 @@
 //! Cells and transfers as MPI requests, all of which one `MPI_Testsome` drives.
 //!
-//! Cells come into a ring of receives from any source. MPI matches those in the order of their
-//! posting but may complete them in another, so we hand them over in the ring's order.
+//! We probe for a cell and then receive it from its sender, since receives from any source are not
+//! sound everywhere: in MPICH 5.0 over UCX, one that finds its message waiting may never complete.
+//! Long cells may complete out of turn, so they wait in a ring to be handed over in order.
 
 use super::Span;
 use super::abi::{Calls, Constants, StatusRoom};
 use crate::{Carrier, Direction, Error, Event, Pool, Transfer};
 use std::ffi::c_int;
 
-/// The library keeps what comes while all are taken. Each makes every poll a little longer.
+/// How many cells can be on their way in. The library keeps those that come meanwhile.
 const RING_CELLS: usize = 8;
 const CELL_TAG: u16 = 0;
 
@@ -28,8 +29,10 @@ pub struct Exchange<Handle> {
     ring: [Slot; RING_CELLS],
     /// The slot to hand over next.
     head: usize,
-    /// How many slots, from `head` on, are posted or full.
-    posted: usize,
+    /// How many slots, from `head` on, are in use.
+    used: usize,
+    /// Whether the last poll found a cell.
+    is_busy: bool,
     /// What `MPI_Testsome` writes.
     completed: Vec<c_int>,
     statuses: Vec<StatusRoom>,
@@ -37,10 +40,6 @@ pub struct Exchange<Handle> {
 
 struct Slot {
     cell: Vec<u8>,
-    arrival: Option<Arrival>,
-}
-
-struct Arrival {
     peer: u32,
     bytes: usize,
 }
@@ -55,11 +54,11 @@ impl<Handle: Copy + PartialEq> Exchange<Handle> {
     ///
     /// The calls and the constants are of one library. It is initialised, and ours alone.
     pub unsafe fn new(calls: Calls<Handle>, constants: Constants<Handle>) -> Self {
-        let slot = |_| Slot { cell: vec![0; Pool::CELL_BYTES], arrival: None };
+        let slot = |_| Slot { cell: vec![0; Pool::CELL_BYTES], peer: 0, bytes: 0 };
         let (requests, ring) =
             (vec![constants.request_null; RING_CELLS], std::array::from_fn(slot));
-        let (errands, head, posted, completed, statuses) = Default::default();
-        Self { calls, constants, requests, errands, ring, head, posted, completed, statuses }
+        let (errands, head, used, is_busy, completed, statuses) = Default::default();
+        Self { calls, constants, requests, errands, ring, head, used, is_busy, completed, statuses }
     }
 
     fn begin(
@@ -81,20 +80,38 @@ impl<Handle: Copy + PartialEq> Exchange<Handle> {
         self.calls.check(action, code).map(|()| request)
     }
 
-    fn fill_ring(&mut self) -> Result<(), Error> {
-        while self.posted < RING_CELLS {
-            let index = (self.head + self.posted) % RING_CELLS;
-            // SAFETY: a slot's cell never moves, and is read only after its receive is complete.
-            let span = unsafe { Span::of(&mut self.ring[index].cell) };
-            self.requests[index] =
-                self.begin(Direction::Receive, self.constants.any_source, CELL_TAG, span)?;
-            self.posted += 1;
+    /// Starts to receive a cell, and gives whether one was there and had room.
+    fn admit(&mut self) -> Result<bool, Error> {
+        if self.used == RING_CELLS {
+            return Ok(false);
         }
-        Ok(())
+        let Constants { any_source, world, byte, .. } = self.constants;
+        let (mut is_there, mut status, mut bytes) = (0, StatusRoom::default(), 0);
+        // SAFETY: the status has room for that of any ABI.
+        let code = unsafe {
+            (self.calls.iprobe)(any_source, CELL_TAG.into(), world, &mut is_there, &mut status)
+        };
+        self.calls.check("look for a message", code)?;
+        if is_there == 0 {
+            return Ok(false);
+        }
+        // SAFETY: the library has just written the status.
+        let code = unsafe { (self.calls.get_count)(&status, byte, &mut bytes) };
+        self.calls.check("measure a message", code)?;
+
+        let peer = status.0[self.constants.status.source];
+        let index = (self.head + self.used) % RING_CELLS;
+        let slot = &mut self.ring[index];
+        (slot.peer, slot.bytes) = (peer as u32, bytes as usize);
+        // SAFETY: a slot's cell never moves, and is read only after its receive is complete.
+        let span = unsafe { Span::of(&mut slot.cell) };
+        self.requests[index] = self.begin(Direction::Receive, peer, CELL_TAG, span)?;
+        self.used += 1;
+        Ok(true)
     }
 
-    /// Gives how many requests have completed. Those are null now, and listed in `completed`.
-    fn test(&mut self) -> Result<usize, Error> {
+    /// Turns the requests that have completed into null, and gives whether there were any.
+    fn test(&mut self) -> Result<bool, Error> {
         let length = self.requests.len();
         if self.completed.len() < length {
             self.completed.resize(length, 0);
@@ -106,28 +123,11 @@ impl<Handle: Copy + PartialEq> Exchange<Handle> {
         let code = unsafe {
             (self.calls.testsome)(length as c_int, requests, &mut count, completed, statuses)
         };
-        // `MPI_UNDEFINED`, which is negative, says that all were null.
-        let count = usize::try_from(count).unwrap_or(0);
         if code != 0 {
-            let mut codes = (0..count).map(|nth| self.status(nth)[self.constants.status.error]);
-            self.calls.check("carry a message", codes.find(|&code| code != 0).unwrap_or(code))?;
+            let cause = self.constants.status.first_error(&self.statuses, count);
+            self.calls.check("carry a message", cause.unwrap_or(code))?;
         }
-        Ok(count)
-    }
-
-    fn status(&self, nth: usize) -> &[c_int] {
-        // SAFETY: any bits are an `int`, whose alignment is no stricter than the room's.
-        let (_, words, _) = unsafe { self.statuses.align_to() };
-        &words[nth * self.constants.status.words..][..self.constants.status.words]
-    }
-
-    fn arrival(&self, nth: usize) -> Result<Arrival, Error> {
-        let (status, mut bytes) = (self.status(nth), 0);
-        // SAFETY: the library has written this status.
-        let code =
-            unsafe { (self.calls.get_count)(status.as_ptr(), self.constants.byte, &mut bytes) };
-        self.calls.check("measure a message", code)?;
-        Ok(Arrival { peer: status[self.constants.status.source] as u32, bytes: bytes as usize })
+        Ok(count > 0)
     }
 
     fn report_errands(&mut self, hear: &mut dyn FnMut(Event<'_>)) {
@@ -162,23 +162,20 @@ impl<Handle: Copy + PartialEq> Carrier for Exchange<Handle> {
     }
 
     fn poll(&mut self, hear: &mut dyn FnMut(Event<'_>)) -> Result<(), Error> {
-        if self.posted <= RING_CELLS / 2 {
-            self.fill_ring()?;
+        // In a lull we hurry the first cell on, without looking for a second.
+        let wanted = if self.is_busy { RING_CELLS } else { 1 };
+        let mut admitted = 0;
+        while admitted < wanted && self.admit()? {
+            admitted += 1;
         }
-        let count = self.test()?;
-        if count == 0 {
-            // Nobody waits for us now.
-            return self.fill_ring();
+        self.is_busy = admitted > 0;
+        if self.used + self.errands.len() == 0 || !self.test()? {
+            return Ok(());
         }
-        for nth in 0..count {
-            let index = self.completed[nth] as usize;
-            if index < RING_CELLS {
-                self.ring[index].arrival = Some(self.arrival(nth)?);
-            }
-        }
-        while let Some(Arrival { peer, bytes }) = self.ring[self.head].arrival.take() {
-            hear(Event::Received { peer, cell: &self.ring[self.head].cell[..bytes] });
-            (self.head, self.posted) = ((self.head + 1) % RING_CELLS, self.posted - 1);
+        while self.used > 0 && self.requests[self.head] == self.constants.request_null {
+            let Slot { cell, peer, bytes } = &self.ring[self.head];
+            hear(Event::Received { peer: *peer, cell: &cell[..*bytes] });
+            (self.head, self.used) = ((self.head + 1) % RING_CELLS, self.used - 1);
         }
         self.report_errands(hear);
         Ok(())
@@ -187,19 +184,16 @@ impl<Handle: Copy + PartialEq> Carrier for Exchange<Handle> {
 
 impl<Handle: Copy + PartialEq> Session for Exchange<Handle> {
     fn finish(mut self: Box<Self>) {
-        let null = self.constants.request_null;
-        for (index, request) in self.requests.iter_mut().enumerate() {
-            let errand = index.checked_sub(RING_CELLS).map(|index| &self.errands[index]);
-            let is_receive = matches!(
-                errand,
-                None | Some(Errand::Transfer { direction: Direction::Receive, .. })
-            );
-            if is_receive && *request != null {
-                // SAFETY: the request is live.
+        for (errand, request) in self.errands.iter().zip(&mut self.requests[RING_CELLS..]) {
+            if let Errand::Transfer { direction: Direction::Receive, .. } = errand {
+                // SAFETY: an errand's request is live.
                 unsafe { (self.calls.cancel)(request) };
             }
         }
-        while self.requests.iter().any(|&request| request != null) && self.test().is_ok() {}
+        // Libraries complain of messages that nobody has received.
+        while self.poll(&mut |_| {}).is_ok() && (self.is_busy || self.used + self.errands.len() > 0)
+        {
+        }
         // SAFETY: this consumes the exchange, so no call follows, and its cells outlive the call.
         unsafe { (self.calls.finalize)() };
     }
