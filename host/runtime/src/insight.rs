@@ -154,6 +154,6 @@ impl Guests for NativeGuests {
     }
 
     fn nanoseconds(&self) -> u64 {
-        self.0.started.elapsed().as_nanos() as u64
+        self.0.clock.elapsed().as_nanos() as u64
     }
 }

@@ -14,6 +14,7 @@
 
 mod cache;
 mod check;
+mod clock;
 mod cluster;
 mod code;
 mod copy;

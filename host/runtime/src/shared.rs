@@ -1,5 +1,6 @@
 //! What the threads of one job share.
 
+use crate::clock::Clock;
 use crate::cluster::{Frames, Hub, JobNote};
 use crate::code::Image;
 use crate::grant::Grants;
@@ -14,7 +15,6 @@ use crossbeam_channel::Sender;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64};
-use std::time::Instant;
 
 /// What the supervisor is told.
 pub enum Event {
@@ -38,7 +38,7 @@ pub struct Core {
     pub images: Vec<(u32, Image)>,
     pub hub: Option<Arc<Hub>>,
     pub observation: Observation,
-    pub started: Instant,
+    pub clock: Clock,
     pub limits: Limits,
     pub grants: Grants,
     pub environment: Vec<String>,

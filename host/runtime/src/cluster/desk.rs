@@ -19,12 +19,7 @@ pub struct Desk {
     /// Counts all that has come, but for signs of life.
     pub deliveries: u64,
     pub peers: Vec<Peer>,
-    /// The quickest reading of the first machine's clock: how long it took, and how far that is ahead.
-    pub clock: Option<(u64, i64)>,
-    pub clock_readings: u32,
     pub events: Option<Sender<Event>>,
-    /// To send once the wire is free again.
-    pub replies: Vec<(u32, Note)>,
     talk: Sender<(u32, Talk)>,
     forwarded: Sender<Forwarded>,
     permits: Sender<()>,
@@ -49,10 +44,7 @@ impl Desk {
             frames: Frames::default(),
             deliveries: 0,
             peers: (0..machines).map(|_| Peer::default()).collect(),
-            clock: None,
-            clock_readings: 0,
             events: None,
-            replies: Vec::new(),
             talk,
             forwarded,
             permits,
@@ -68,6 +60,9 @@ impl Desk {
             }
             (Delivery::Frame { peer, mailbox, bytes }, Some(job)) => {
                 self.frames.received += 1;
+                let is_stamped = job.observation.trace.is_some();
+                let bytes = if is_stamped { job.clock.unstamped(bytes) } else { Some(bytes) };
+                let bytes = bytes.ok_or((peer, "a frame without its time"))?;
                 if !job.scheduler.deliver(mailbox, |arrivals| arrivals.add_frame(peer, bytes)) {
                     return Err((peer, "a frame for a shard that is elsewhere"));
                 }
@@ -103,15 +98,6 @@ impl Desk {
             }
             Some((Note::Job(note), _)) => {
                 _ = self.events.as_ref().map(|events| events.send(Event::Note(peer, note)))
-            }
-            Some((Note::Clock { asked }, _)) => {
-                self.replies.push((peer, Note::Time { asked, told: hub.nanoseconds() }));
-            }
-            Some((Note::Time { asked, told }, _)) => {
-                let taken = hub.nanoseconds().saturating_sub(asked);
-                let reading = (taken, told.wrapping_sub(asked.wrapping_add(taken / 2)) as i64);
-                self.clock = Some(self.clock.map_or(reading, |best| best.min(reading)));
-                self.clock_readings = self.clock_readings.saturating_add(1);
             }
             Some((Note::Write(channel), bytes)) => _ = self.forwarded.send((peer, channel, bytes)),
             Some((Note::Written, _)) => _ = self.permits.try_send(()),

@@ -12,19 +12,18 @@ use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use wasmpi_transport::{Class, Error, Native, Pool, Wire};
 
 pub const FIRST: u32 = 0;
 /// How many writes a machine may have forwarded that the first has not done.
 const FORWARDED_WRITES: usize = 4;
 
-const _: () = assert!(wasmpi_engine::MAX_FRAME_BYTES <= Pool::FRAME_BYTES);
+const _: () = assert!(wasmpi_engine::MAX_FRAME_BYTES + size_of::<u64>() <= Pool::FRAME_BYTES);
 
 pub struct Hub {
     pub machine: u32,
     pub machines: u32,
-    born: Instant,
     line: CachePadded<Mutex<Line>>,
     /// Threads that have something to send. Those that only poll make way for them.
     queued_threads: AtomicU32,
@@ -52,7 +51,6 @@ impl Hub {
         Self {
             machine,
             machines,
-            born: Instant::now(),
             line: Mutex::new(Line { wire, backlogs: BTreeMap::new(), desk }).into(),
             queued_threads: 0.into(),
             was_polled: Default::default(),
@@ -69,10 +67,6 @@ impl Hub {
     /// The machines with which this one exchanges notes.
     pub fn correspondents(&self) -> std::ops::Range<u32> {
         if self.is_first() { 1..self.machines } else { FIRST..FIRST + 1 }
-    }
-
-    pub fn nanoseconds(&self) -> u64 {
-        self.born.elapsed().as_nanos() as u64
     }
 
     /// Never sleeps, since the holder is in a call that takes microseconds.
@@ -157,21 +151,6 @@ impl Hub {
         self.lock().desk.job = None;
     }
 
-    /// When the first machine's clock shows that time, as near as a few round trips can tell.
-    pub fn instant_of(&self, nanoseconds: u64) -> Instant {
-        const READINGS: u32 = 8;
-        for reading in (0..READINGS).filter(|_| !self.is_first()) {
-            self.send(FIRST, &Note::Clock { asked: self.nanoseconds() });
-            while self.lock().desk.clock_readings <= reading {
-                self.poll();
-                std::thread::yield_now();
-            }
-        }
-        let ahead = self.lock().desk.clock.map_or(0, |(_, ahead)| ahead);
-        let own = self.born + Duration::from_nanos(nanoseconds.saturating_sub_signed(ahead));
-        own.min(Instant::now())
-    }
-
     pub fn is_all_written(&self) -> bool {
         self.permits.is_full()
     }
@@ -226,9 +205,6 @@ impl Line {
         });
         if let Some(error) = refusal.or(polled.err()) {
             self.give_up(error);
-        }
-        while let Some((peer, reply)) = self.desk.replies.pop() {
-            self.send(peer, &reply.encode(&[]));
         }
         if !self.backlogs.is_empty() {
             self.send_backlogs();

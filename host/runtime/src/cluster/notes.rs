@@ -18,14 +18,6 @@ pub enum Note {
     Talk(Talk),
     Job(JobNote),
     Alive,
-    /// Asks for the first machine's clock. Times are nanoseconds since a process joined.
-    Clock {
-        asked: u64,
-    },
-    Time {
-        asked: u64,
-        told: u64,
-    },
     /// The bytes are for the first machine to write, which then answers `Written`.
     Write(Channel),
     Written,

@@ -28,8 +28,6 @@ struct Seat {
 pub struct Plan {
     /// For each machine.
     pub workers: Vec<u32>,
-    /// The start of the job's time, on the first machine's clock.
-    pub start_nanoseconds: u64,
     pub notice: Option<String>,
 }
 
@@ -70,7 +68,7 @@ impl Offer {
 }
 
 impl Plan {
-    pub fn new(offers: &[Offer], start_nanoseconds: u64) -> Result<Self, String> {
+    pub fn new(offers: &[Offer]) -> Result<Self, String> {
         for (machine, offer) in offers.iter().enumerate() {
             if let Some(difference) = offer.difference(&offers[0]) {
                 return Err(format!(
@@ -82,11 +80,7 @@ impl Plan {
         offers.iter().for_each(|offer| *sharers.entry(&offer.seat).or_default() += 1);
         let workers =
             |offer: &Offer| offer.workers.unwrap_or(offer.seat.cores / sharers[&offer.seat]);
-        Ok(Self {
-            workers: offers.iter().map(workers).collect(),
-            start_nanoseconds,
-            notice: binding_notice(offers),
-        })
+        Ok(Self { workers: offers.iter().map(workers).collect(), notice: binding_notice(offers) })
     }
 }
 
@@ -123,14 +117,14 @@ mod tests {
     fn processes_that_share_cores_divide_them() {
         let chosen = Offer { workers: Some(3), ..offer("c", "ff", 8) };
         let plan =
-            Plan::new(&[offer("a", "ff", 8), offer("a", "ff", 8), offer("b", "ff", 8), chosen], 0)
+            Plan::new(&[offer("a", "ff", 8), offer("a", "ff", 8), offer("b", "ff", 8), chosen])
                 .unwrap();
         assert_eq!((plan.workers, plan.notice), (vec![4, 4, 8, 3], None));
     }
 
     #[test]
     fn a_binding_to_one_core_is_told_unless_each_rank_has_one() {
-        let bound = |processes| Plan::new(&vec![offer("a", "01", 1); processes], 0).unwrap().notice;
+        let bound = |processes| Plan::new(&vec![offer("a", "01", 1); processes]).unwrap().notice;
         assert!(bound(2).unwrap().contains("the 6 ranks of machine 0 to 1 of its 8 cores"));
         assert_eq!(bound(12), None);
     }

@@ -31,6 +31,8 @@ impl Port {
 
 impl Network for Port {
     fn transmit(&mut self, shard: u32, is_control: bool, frame: &[u8]) -> bool {
+        let stamped = self.core.observation.trace.as_ref().map(|_| self.core.clock.stamped(frame));
+        let frame = stamped.as_deref().unwrap_or(frame);
         let (peer, mut line) = (self.placement.machine_of(shard), self.hub.lock());
         let class = if is_control { Class::Control } else { Class::Data };
         let post = |line: &mut Line| line.work(|wire| wire.post(peer, shard, class, frame));

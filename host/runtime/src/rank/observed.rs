@@ -38,7 +38,7 @@ impl Guest {
     /// Since the job's start.
     pub fn elapsed(&self) -> Duration {
         self.simulate(|simulation, _| simulation.elapsed(self.rank))
-            .unwrap_or_else(|| self.shared.started.elapsed())
+            .unwrap_or_else(|| self.shared.clock.elapsed())
     }
 
     /// In a simulation, lets all that is due earlier happen.

@@ -56,7 +56,7 @@ impl Host for NativeHost {
     }
 
     fn seconds(&mut self, _: u32) -> f64 {
-        self.core.started.elapsed().as_secs_f64()
+        self.core.clock.elapsed().as_secs_f64()
     }
 
     fn files(&mut self) -> &mut dyn Files {

@@ -52,7 +52,7 @@ pub fn outcome(
     outcome.stats =
         observation.keeps_stats.then(|| Stats::new(totals, lifetimes, observation.is_simulated()));
     if !observation.is_simulated() {
-        outcome.seconds = crew.shared.started.elapsed().as_secs_f64();
+        outcome.seconds = crew.shared.clock.elapsed().as_secs_f64();
     }
     outcome
 }

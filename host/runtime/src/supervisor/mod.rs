@@ -70,7 +70,7 @@ pub fn run(job: &Job) -> Result<Run, Error> {
         running_ranks: crew.shared.scheduler.ranks().len(),
         cause: None,
         is_stop_requested: false,
-        deadline: job.limits.time.and_then(|time| crew.shared.started.checked_add(time)),
+        deadline: job.limits.time.and_then(|time| crew.shared.clock.started.checked_add(time)),
         failures: None,
         others: Others::default(),
     };

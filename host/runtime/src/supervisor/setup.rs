@@ -1,5 +1,6 @@
 //! Checks what a job asks for, and builds what its threads will share.
 
+use crate::clock::Clock;
 use crate::cluster::{FIRST, ForwardedTrace, Offer, Plan};
 use crate::grant::Grants;
 use crate::insight::TraceFile;
@@ -13,7 +14,6 @@ use crate::shared::{Core, Shared};
 use crate::streams::Output;
 use crate::{Error, Job};
 use std::sync::{Arc, LazyLock};
-use std::time::Instant;
 use wasmpi_engine::{Config, Placement};
 use wasmpi_insight::Tracer;
 
@@ -26,7 +26,6 @@ struct Layout {
     ranks: u32,
     /// The most workers on each machine.
     workers: Vec<u32>,
-    started: Instant,
     notice: Option<String>,
 }
 
@@ -62,21 +61,15 @@ fn lay_out(job: &Job) -> Result<Layout, Error> {
     let Some(hub) = &job.hub else {
         let workers =
             if job.observation.is_simulated() { 1 } else { job.workers.unwrap_or(*CORES) };
-        return Ok(Layout {
-            ranks: prepare(job)?,
-            workers: vec![workers],
-            started: Instant::now(),
-            notice: None,
-        });
+        return Ok(Layout { ranks: prepare(job)?, workers: vec![workers], notice: None });
     };
     let ranks = prepare(job);
     let offer = ranks.as_ref().map(|_| Offer::new(job, *CORES)).map_err(Error::to_string);
-    let Plan { workers, start_nanoseconds, notice } =
-        hub.decide(offer, |offers| Plan::new(&offers, hub.nanoseconds()))?;
+    let Plan { workers, notice } = hub.decide(offer, |offers| Plan::new(&offers))?;
     if workers.len() != hub.machines as usize {
         hub.out_of_turn(FIRST);
     }
-    Ok(Layout { ranks: ranks?, workers, started: hub.instant_of(start_nanoseconds), notice })
+    Ok(Layout { ranks: ranks?, workers, notice })
 }
 
 fn configure(job: &Job, Layout { ranks, workers, .. }: &Layout) -> Config {
@@ -100,7 +93,7 @@ fn configure(job: &Job, Layout { ranks, workers, .. }: &Layout) -> Config {
 }
 
 fn share(job: &Job, layout: Layout) -> Result<Shared, Error> {
-    let (config, Layout { ranks, started, notice, .. }) = (configure(job, &layout), layout);
+    let (config, Layout { ranks, notice, .. }) = (configure(job, &layout), layout);
     let (machine, mut observation) =
         (job.hub.as_ref().map_or(0, |hub| hub.machine), job.observation.clone());
     let own_ranks = Placement::share(ranks, config.placement.machines(), machine).len() as u32;
@@ -120,7 +113,7 @@ fn share(job: &Job, layout: Layout) -> Result<Shared, Error> {
         images: config.program_ends.iter().copied().zip(images).collect(),
         hub: job.hub.clone(),
         observation,
-        started,
+        clock: Clock::start(),
         limits: job.limits,
         grants: Grants::open(&job.grants, &caches, output.clone())?,
         environment: job.environment.iter().map(|(name, text)| format!("{name}={text}")).collect(),
