@@ -3,6 +3,8 @@
 //! A [`Wire`] packs frames into a bounded pool of cells, and a [`Carrier`] moves those. The real
 //! carrier is the system's MPI library, and the engine's simulator has another.
 
+#[cfg(unix)]
+mod ancestors;
 mod carrier;
 #[cfg(unix)]
 mod launcher;
@@ -10,6 +12,8 @@ mod launcher;
 mod native;
 mod wire;
 
+#[cfg(unix)]
+pub use ancestors::launcher_terminals;
 pub use carrier::{Carrier, Direction, Event, Transfer};
 #[cfg(unix)]
 pub use launcher::Launcher;

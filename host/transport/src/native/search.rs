@@ -1,8 +1,9 @@
 //! Where to look for the MPI library that goes with a launcher.
 
+use crate::ancestors::launcher_program;
 use crate::launcher::{Kind, Plugin};
-use std::path::{Path, PathBuf};
-use std::{env, fs, iter};
+use std::env;
+use std::path::PathBuf;
 
 const MPICH: &[&str] = &["libmpi.so.12", "libmpich.so.12", "libmpi.12.dylib"];
 const CRAY: &[&str] = &["libmpi_cray.so.12", "libmpi_gnu.so.12"];
@@ -11,8 +12,6 @@ const ANY: &[&str] = &["libmpi_abi.so.1", "libmpi_abi.1.dylib", "libmpi.so", "li
 
 /// Within an installation. The last is Intel's.
 const LIBRARY_FOLDERS: [&str; 3] = ["lib", "lib64", "lib/release"];
-/// How the names of launchers, and of their daemons on other machines, begin.
-const LAUNCHER_NAMES: [&str; 6] = ["hydra_", "mpiexec", "mpirun", "mpispawn", "prte", "orte"];
 
 /// The file names to try, the likeliest first.
 pub fn names(launcher: Option<Kind>) -> Vec<&'static str> {
@@ -28,25 +27,10 @@ pub fn names(launcher: Option<Kind>) -> Vec<&'static str> {
 /// The library that was installed with our launcher. `srun` has none, so the `mpiexec` on the
 /// `PATH` stands in for it, as loading a module or a conda environment has chosen that.
 pub fn beside_launcher(names: &[&str]) -> Option<PathBuf> {
-    let launcher = ancestors().find(|program| is_launcher(program)).or_else(mpiexec_on_path)?;
+    let launcher = launcher_program().or_else(mpiexec_on_path)?;
     let prefix = launcher.parent()?.parent()?;
     let paths = |name| LIBRARY_FOLDERS.map(|folder| prefix.join(folder).join(name));
     names.iter().flat_map(paths).find(|path| path.exists())
-}
-
-fn is_launcher(program: &Path) -> bool {
-    let name = program.file_name().unwrap_or_default().to_string_lossy();
-    LAUNCHER_NAMES.iter().any(|start| name.starts_with(start))
-}
-
-/// The programs of our parent, of its parent and so on, for a script may stand in between.
-fn ancestors() -> impl Iterator<Item = PathBuf> {
-    let parent = |process: &u32| {
-        let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-        status.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().parse().ok()
-    };
-    iter::successors(Some(std::os::unix::process::parent_id()), parent)
-        .filter_map(|process| fs::read_link(format!("/proc/{process}/exe")).ok())
 }
 
 fn mpiexec_on_path() -> Option<PathBuf> {
