@@ -48,7 +48,9 @@ def mpich_standard_abi(network: Network | None = None) -> Site:
 
 def open_mpi(network: Network | None = None) -> Site:
     prefix = install.mpi("openmpi")
-    flags = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+    flags = ["--allow-run-as-root", "--oversubscribe"]
+    # Unlike --bind-to, this lets a check ask for a binding.
+    flags += ["--prtemca", "hwloc_default_binding_policy", "none"]
     if network:
         flags += ["--prtemca", "plm_ssh_agent", str(network.remote_shell)]
         flags += ["--map-by", "node", "--host", ",".join(host.name for host in network.hosts)]
