@@ -60,11 +60,15 @@ struct State {
 impl Output {
     pub fn new(job: &crate::Job, ranks: u32) -> Arc<Self> {
         let superior = job.hub.clone().filter(|hub| !hub.is_first());
-        let filter = |stream: &dyn IsTerminal| {
-            (job.inherits_output && superior.is_none() && stream.is_terminal()).then(Mutex::default)
+        // A launcher gives its processes pipes or terminals, wherever its own output goes.
+        let terminals = job.hub.as_ref().and_then(|_| wasmpi_transport::launcher_terminals());
+        let terminals =
+            terminals.unwrap_or([io::stdout().is_terminal(), io::stderr().is_terminal()]);
+        let filter = |is_terminal| {
+            (job.inherits_output && superior.is_none() && is_terminal).then(Mutex::default)
         };
         Arc::new(Self {
-            filters: [filter(&io::stdout()), filter(&io::stderr())],
+            filters: terminals.map(filter),
             state: Mutex::default(),
             changed: Condvar::new(),
             inherited: job.inherits_output || superior.is_some(),
