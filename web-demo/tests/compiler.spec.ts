@@ -284,7 +284,10 @@ test("the built site has the licences, and no module holds a path of this machin
   const assets = join(repository, "web-demo/dist/assets");
   const files = (await readdir(assets)).map((name) => join(assets, name));
   const named = (start: string) => files.filter((file) => basename(file).startsWith(start));
-  expect(await readFile(named("licences-")[0] ?? "", "utf8")).toContain("LLVM Exceptions");
+  const licences = await readFile(named("licences-")[0] ?? "", "utf8");
+  for (const part of ["LLVM Exceptions", "browser_wasi_shim: LICENSE", "wasmparser: LICENSE"]) {
+    expect(licences).toContain(part);
+  }
   for (const { id } of catalog) {
     const module = await readFile(named(`${id}-`).find((file) => file.endsWith(".wasm")) ?? "");
     expect(module.toString("latin1")).not.toMatch(/\/toolchain\/|web-demo/);

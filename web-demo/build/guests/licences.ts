@@ -1,8 +1,9 @@
-// Gathers the notices that must go with the compiler, and with the libraries in every module.
+// Gathers the notices that must go with the engine, with the compiler, and with the libraries in every module.
 
-import { readFile } from "node:fs/promises";
+import { readFile, readdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { shellWords } from "../../src/compiler/shell-words";
+import { engineCrates } from "../cargo";
 import { wasmpi } from "./command";
 
 /** What each file covers, and its path from the downloaded toolchain. */
@@ -23,13 +24,30 @@ const NOTICES: [string, string][] = [
   ["Zig's C library and compiler runtime", "LICENSE"],
 ];
 
-const INTRODUCTION = `The playground's compiler, the lessons and the modules that you build contain the software below.
+const INTRODUCTION = `The playground's engine and compiler, the lessons and the modules that you build contain the software below.
 wasmpi's own libraries are under the MIT licence or the Apache License 2.0, as you choose.`;
+
+/** The bundler lists only the page's own packages, and this one is the worker's. */
+const WASI_SHIM = "@bjorn3/browser_wasi_shim";
+
+async function noticesOf([name, folder]: [string, string]): Promise<[string, string][]> {
+  // Where the GPL is one of a package's choices, we take the other.
+  const files = (await readdir(folder)).filter((file) => /^LICENSE(?!.*GPL)/.test(file));
+  if (files.length === 0) throw new Error(`${name} comes with no licence file`);
+  return files.map((file) => [`${name}: ${file}`, join(folder, file)]);
+}
 
 export async function collectLicences(): Promise<string> {
   const [zig = ""] = shellWords(await wasmpi(["cc", "-show"]));
   const rule = "#".repeat(80);
   const section = async ([title, path]: [string, string]) =>
     `${rule}\n${title}\n${rule}\n\n${await readFile(resolve(dirname(zig), path), "utf8")}`;
-  return [INTRODUCTION, ...(await Promise.all(NOTICES.map(section)))].join("\n\n");
+  const shim: [string, string] = [
+    WASI_SHIM,
+    join(import.meta.dirname, "../../node_modules", WASI_SHIM),
+  ];
+  const packages = await Promise.all([shim, ...engineCrates()].map(noticesOf));
+  return [INTRODUCTION, ...(await Promise.all([...NOTICES, ...packages.flat()].map(section)))].join(
+    "\n\n",
+  );
 }
