@@ -120,6 +120,9 @@ class Job:
     def launched_with(self, *flags: str) -> Self:
         return replace(self, flags=flags)
 
+    def through(self, *launcher: str) -> Self:
+        return replace(self, site=replace(self.site, launcher=list(launcher)))
+
     def start(self, words: str, script: str = "", text: str = "", verb: str = "run") -> Running:
         shell = ["sh", "-c", f"K=${self.site.process_variable}; {script}", "sh"] if script else []
         options = [] if "--mpi-library" in words or verb != "run" else self.site.options

@@ -60,6 +60,8 @@ UNDER_MPIEXEC = _named(
     reports.traces_merge_into_one_file,
     reports.the_trace_of_a_deadlock_is_whole,
     reports.lines_stay_whole_and_in_order,
+    reports.redirected_output_is_byte_for_byte,
+    reports.a_terminal_gets_colours_and_no_other_escapes,
 )
 STARTS = _named(
     starts.ranks_are_placed_in_blocks,
@@ -79,6 +81,8 @@ SLOW = _named(failures.a_frozen_process_ends_all, failures.a_rank_may_be_silent_
 KILL = _named(failures.a_killed_process_ends_all)
 UNDER_SRUN = _named(
     starts.srun_without_a_plugin_is_refused,
+    starts.an_allocation_is_no_launch,
+    starts.mpiexec_works_in_an_allocation,
     failures.a_killed_process_ends_all_at_once_if_srun_is_told_to,
 )
 LINK = _named(programs.bytes_cross_the_link)
@@ -98,6 +102,8 @@ def plan(local: list[Site], tcp: list[Site], srun: list[Site], is_quick: bool) -
             [2],
         ),
         (LINK | EVERYWHERE | UNDER_SRUN | ({} if is_quick else KILL | cases), srun, [2]),
+        # Two of these share a host, so the library uses both of its paths.
+        ({} if is_quick else cases, tcp, [3]),
         ({} if is_quick else SLOW, tcp or local, [2]),
     ]
     for checks, sites, counts in rows:

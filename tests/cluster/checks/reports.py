@@ -1,5 +1,7 @@
 """What a job prints and records is the same as on one machine, and comes from the first process."""
 
+import re
+import sys
 from collections import Counter
 from typing import Any
 
@@ -15,11 +17,16 @@ DEADLOCKS = [
 ]
 
 
+def _without_binding_notice(text: str, job: Job) -> str:
+    """The hosts of a network have one core each, so there the notice is right."""
+    return re.sub(r"\Awasmpi: the launcher has bound .*\n", "", text) if job.site.network else text
+
+
 def a_deadlock_reads_as_on_one_machine(ranks: int, scenario: str, job: Job) -> None:
     words = f"-n {ranks} --report r.json p.wasm {scenario}"
     alone, expected = job.of("sandbox/insight.c").run_alone(words), job.read_json("r.json")
     (job.folder / "r.json").unlink()
-    expect_equal(job.run_apart(words).exits(125).stderr, alone.stderr)
+    expect_equal(_without_binding_notice(job.run_apart(words).exits(125).stderr, job), alone.stderr)
     for field in ("status", "cause", "positions", "deadlock"):
         expect_equal(job.read_json("r.json")[field], expected[field])
 
@@ -88,7 +95,7 @@ def the_trace_of_a_deadlock_is_whole(job: Job) -> None:
 def lines_stay_whole_and_in_order(job: Job) -> None:
     ended = job.of("cluster/guest.c").run_apart("-n 6 --tag-output p.wasm chatter 200").exits(0)
     for first, text in enumerate((ended.stdout, ended.stderr)):
-        lines = [line for line in text.splitlines() if not line.startswith("wasmpi: ")]
+        lines = _without_binding_notice(text, job).splitlines()
         wanted = [
             f"[{rank}] {rank} {line} {'abcdef'[rank] * line * 50}"
             for rank in range(6)
@@ -102,3 +109,16 @@ def lines_stay_whole_and_in_order(job: Job) -> None:
 def input_reaches_rank_0(job: Job) -> None:
     ended = job.of("sandbox/streams.c").run("-n 3 p.wasm count_input", text="line\n" * 1000)
     ended.exits(0).prints_lines([f"rank {k} read {0 if k else 5000} bytes" for k in range(3)])
+
+
+def redirected_output_is_byte_for_byte(job: Job) -> None:
+    job.of("sandbox/streams.c").run("-n 1 p.wasm every_byte").exits(0)
+    expect_equal((job.folder / "stdout").read_bytes(), bytes(range(256)))
+
+
+def a_terminal_gets_colours_and_no_other_escapes(job: Job) -> None:
+    on_terminal = [sys.executable, "-c", "import pty, sys; pty.spawn(sys.argv[1:])"]
+    ended = (
+        job.of("sandbox/streams.c").through(*on_terminal, *job.site.launcher).run("p.wasm escapes")
+    )
+    expect_equal(re.findall("\033.{0,4}", ended.stdout), ["\033[31m"] * job.processes + ["\033[0m"])

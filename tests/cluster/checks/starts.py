@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from dataclasses import replace
 
 from testbed import install
 
@@ -119,3 +120,19 @@ def srun_without_a_plugin_is_refused(job: Job) -> None:
     remedy = "pmi2" if job.site.prefix.name == "mpich" else "pmix"
     ended = _guest(job).launched_with("--mpi=none").run("p.wasm whereabouts")
     _refused(ended, f"srun --mpi={remedy}", "--transport local")
+
+
+def _allocation(job: Job) -> list[str]:
+    head = itertools.takewhile(lambda word: word != "srun", job.site.launcher)
+    return [*head, "salloc", "--quiet", "--nodes=2", "--ntasks-per-node=2"]
+
+
+def an_allocation_is_no_launch(job: Job) -> None:
+    ended = _guest(job).through(*_allocation(job)).run("p.wasm whereabouts").exits(0)
+    expect_equal([line[:11] for line in ended.stdout.splitlines()], ["rank 0 of 1"])
+
+
+def mpiexec_works_in_an_allocation(job: Job) -> None:
+    as_root = ["--allow-run-as-root"] if job.site.prefix.name == "openmpi" else []
+    inside = replace(job, processes=3).through(*_allocation(job), "mpiexec", *as_root)
+    _is_one_job(_guest(inside).run("p.wasm whereabouts"), inside)
