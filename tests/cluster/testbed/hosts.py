@@ -17,6 +17,7 @@ from . import install
 from .waiting import eventually
 
 DEVICE = "wire"
+SUBNET = "10.77.0.0/24"
 ADDRESSES = {"host0": "10.77.0.1", "host1": "10.77.0.2"}
 NAMESPACES = ["--net", "--uts", "--ipc", "--mount"]
 # UCX finds its devices in /sys, which shows the network of whoever mounted it.
@@ -80,6 +81,8 @@ def network() -> Iterator[Network]:
             install.quietly(*ip, "address", "add", f"{ADDRESSES[host.name]}/24", "dev", DEVICE)
             for device in ("lo", DEVICE):
                 install.quietly(*ip, "link", "set", device, "up")
+            # Every kernel has Reno. Under BBR's pacing, timings vary by half from run to run.
+            install.quietly(*ip, "route", "replace", SUBNET, "dev", DEVICE, "congctl", "reno")
         if not eventually(lambda: all(host.is_connected() for host in hosts)):
             raise SystemExit("the link between the hosts did not come up")
         yield Network(hosts, _remote_shell(hosts, folder / "remote-shell"))
