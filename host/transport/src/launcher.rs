@@ -48,6 +48,17 @@ impl Launcher {
         self.process == 0
     }
 
+    /// For a process that could not join, and has said why. Hydra would leave the others waiting in
+    /// `MPI_Init` for ever, unless it is asked to end the job. It may end this process too.
+    pub fn end_the_others(&self, status: u8) {
+        let socket = std::env::var("PMI_FD").ok().and_then(|number| number.parse().ok());
+        if let (Kind::Hydra, Some(socket)) = (self.kind, socket) {
+            let request = format!("cmd=abort exitcode={status}\n");
+            // SAFETY: the pointer and the length are the request's. What is no socket is refused.
+            unsafe { libc::send(socket, request.as_ptr().cast(), request.len(), 0) };
+        }
+    }
+
     fn from_variables(variable: impl Fn(&str) -> Option<String>) -> Option<Self> {
         let is_set = |name| variable(name).is_some();
         let number = |name| variable(name)?.parse::<u32>().ok();
