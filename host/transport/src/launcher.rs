@@ -1,6 +1,7 @@
 //! Tells from the environment who started this process, and as which of how many.
 
 use std::fmt;
+use std::time::{Duration, Instant};
 
 /// What started this process as one of several.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +54,7 @@ impl Launcher {
     pub fn end_the_others(&self, status: u8) {
         let socket = std::env::var("PMI_FD").ok().and_then(|number| number.parse().ok());
         if let (Kind::Hydra, Some(socket)) = (self.kind, socket) {
+            await_last_words();
             let request = format!("cmd=abort exitcode={status}\n");
             // SAFETY: the pointer and the length are the request's. What is no socket is refused.
             unsafe { libc::send(socket, request.as_ptr().cast(), request.len(), 0) };
@@ -88,6 +90,21 @@ impl Launcher {
             .or(pmi)
             .or_else(|| read(Kind::Pmix, "PMIX_RANK", None))
             .filter(|launcher| launcher.processes != Some(1))
+    }
+}
+
+/// Gives the launcher time to read our standard error, which Hydra drops once a job is aborted.
+pub(crate) fn await_last_words() {
+    const PATIENCE: Duration = Duration::from_secs(1);
+    let has_unread_bytes = || {
+        let mut bytes: libc::c_int = 0;
+        // SAFETY: this request writes one `int`.
+        unsafe { libc::ioctl(libc::STDERR_FILENO, libc::FIONREAD, &mut bytes) };
+        bytes > 0
+    };
+    let start = Instant::now();
+    while has_unread_bytes() && start.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 

@@ -97,6 +97,7 @@ impl Native {
     /// Ends this process, and has the launcher end the others.
     pub fn abort(&mut self, status: u8) -> ! {
         if let Some(session) = &self.session {
+            crate::launcher::await_last_words();
             session.abort(status);
         }
         // SAFETY: this takes no pointer. Unlike `exit` it runs no handler under other threads.
