@@ -6,7 +6,8 @@
 
 use crate::Error;
 use crate::body::is_call;
-use crate::survey::{Body, Located, Rewritten, Survey, instructions};
+use crate::survey::{Body, Located, Survey};
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use wasm_encoder::ConstExpr;
@@ -18,13 +19,10 @@ const MAX_ANCHORS: usize = 12;
 const MAX_FUNCTION_BYTES: usize = 512 << 10;
 
 /// A loop, from its `loop` to its `end`, with the locals whose values come into it.
-struct Nest {
-    instructions: Range<usize>,
+pub struct Nest {
+    pub instructions: Range<usize>,
     values: Vec<(u32, ValType)>,
 }
-
-/// The added globals, by type and number. Cranelift would drop all but one of the stores to each.
-type Sinks = HashMap<(ValType, usize), u32>;
 
 fn loses_registers(operator: &Operator<'_>) -> bool {
     is_call(operator)
@@ -66,7 +64,8 @@ fn incoming_locals(code: &[Located<'_>]) -> impl Iterator<Item = u32> {
     })
 }
 
-fn nests(
+/// The loops of a function that are worth anchoring, in order.
+pub fn nests(
     body: &FunctionBody<'_>,
     parameters: &[ValType],
     code: &[Located<'_>],
@@ -105,94 +104,34 @@ fn zero(value_type: ValType) -> Option<(wasm_encoder::ValType, ConstExpr)> {
     }
 }
 
-struct Anchoring<'a> {
-    binary: &'a [u8],
-    survey: Survey<'a>,
-    sinks: Sinks,
+/// The added globals, by type and number. Cranelift would drop all but one of the stores to each.
+#[derive(Default)]
+pub struct Sinks(HashMap<(ValType, usize), u32>);
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    Before,
+    After,
 }
 
-impl<'a> Anchoring<'a> {
-    fn anchor(&mut self, nest: &Nest, first_sink: usize, body: &mut Body) -> Result<(), Error> {
-        for (number, &(local, value_type)) in (first_sink..).zip(&nest.values) {
-            let sink = match self.sinks.get(&(value_type, number)) {
-                Some(&sink) => sink,
-                None => {
+impl Sinks {
+    pub fn anchor(
+        &mut self,
+        nest: &Nest,
+        side: Side,
+        survey: &mut Survey<'_>,
+        body: &mut Body,
+    ) -> Result<(), Error> {
+        for (number, &(local, value_type)) in (side as usize * MAX_ANCHORS..).zip(&nest.values) {
+            let sink = match self.0.entry((value_type, number)) {
+                Entry::Occupied(sink) => *sink.get(),
+                Entry::Vacant(place) => {
                     let (encoded, initial) = zero(value_type).expect("only these are anchored");
-                    self.survey.add_global(encoded, &initial)?
+                    *place.insert(survey.add_global(encoded, &initial)?)
                 }
             };
-            self.sinks.insert((value_type, number), sink);
             body.code().local_get(local).global_set(sink);
         }
         Ok(())
-    }
-
-    fn rewrite(&mut self, function: usize) -> Result<Body, Error> {
-        let old = &self.survey.bodies[function];
-        let parameters = &self.survey.parameters[self.survey.body_types[function] as usize];
-        let (code, mut body) = (instructions(old)?, Body::default());
-        let mut nests = nests(old, parameters, &code)?.into_iter().peekable();
-        body.continue_from(old.range().start);
-        body.bytes.extend(&self.binary[old.range().start..code[0].1.start]);
-        for (index, (_, place)) in code.into_iter().enumerate() {
-            body.continue_from(place.start);
-            if let Some(nest) = nests.peek().filter(|nest| nest.instructions.start == index) {
-                self.anchor(nest, 0, &mut body)?;
-            }
-            body.bytes.extend(&self.binary[place]);
-            if let Some(nest) = nests.next_if(|nest| nest.instructions.end == index + 1) {
-                self.anchor(&nest, MAX_ANCHORS, &mut body)?;
-            }
-        }
-        Ok(body)
-    }
-}
-
-/// Rewrites a valid module, or gives `None` if it is best left as it is.
-pub fn anchor_loops(binary: &[u8]) -> Result<Option<Rewritten>, Error> {
-    let mut pass = Anchoring { binary, survey: Survey::of(binary)?, sinks: Sinks::new() };
-    // Rewriting would lose them.
-    if pass.survey.has_branch_hints {
-        return Ok(None);
-    }
-    let functions = (0..pass.survey.bodies.len()).map(|function| pass.rewrite(function));
-    let functions = functions.collect::<Result<_, _>>()?;
-    Ok((!pass.sinks.is_empty()).then(|| pass.survey.assemble(functions)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The locals that a function of these instructions gets anchors for, in order.
-    fn anchored(code: &str) -> Vec<u32> {
-        let locals = "(param f64 i32) (local f32 f32 v128) (local f64)";
-        let binary = wat::parse_str(format!("(module (func $f) (func {locals} {code}))")).unwrap();
-        let Some(rewritten) = anchor_loops(&binary).unwrap() else { return Vec::new() };
-        let code = instructions(&Survey::of(&rewritten.binary).unwrap().bodies[1]).unwrap();
-        let anchor = |pair: &[Located<'_>]| match (&pair[0].0, &pair[1].0) {
-            (&Operator::LocalGet { local_index }, Operator::GlobalSet { .. }) => Some(local_index),
-            _ => None,
-        };
-        code.windows(2).filter_map(anchor).collect()
-    }
-
-    #[test]
-    fn the_floating_point_values_that_enter_a_loop_are_anchored_on_both_sides() {
-        let reads = "(drop (local.get 1)) (drop (local.get 4)) (drop (local.get 0))";
-        let temporary = "(local.set 3 (f32.const 1)) (drop (local.get 3))";
-        assert_eq!(anchored(&format!("call $f (loop {reads} {temporary})")), [4, 0, 4, 0]);
-    }
-
-    #[test]
-    fn only_the_outermost_loop_without_a_call_is_anchored() {
-        let nest = "(loop (drop (local.get 0)) (block (loop (drop (local.get 2)))))";
-        let code = format!("(loop (drop (local.get 5)) {nest} call $f)");
-        assert_eq!(anchored(&code), [0, 2, 0, 2]);
-    }
-
-    #[test]
-    fn a_function_without_calls_needs_none() {
-        assert_eq!(anchored("(loop (drop (local.get 0)))"), []);
     }
 }

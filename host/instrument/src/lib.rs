@@ -1,5 +1,5 @@
 //! One rewriting pass for every driver that needs more than a module tells by itself, one that
-//! speeds up a plain job's loops, and the way from a place in a module back to its source line.
+//! speeds up a plain job, and the way from a place in a module back to its source line.
 //!
 //! A pass only appends to the module's index spaces, so nothing is renumbered. The module must
 //! have been validated: an index that it makes up would reach what the pass adds.
@@ -13,12 +13,13 @@ mod lines;
 mod module;
 mod survey;
 mod text;
+mod tuning;
 
-pub use anchors::anchor_loops;
 pub use lines::{Frame, Lines};
 pub use module::instrument;
 pub use survey::{Rewritten, null_bytes};
 pub use text::{one_line, plain};
+pub use tuning::tune;
 
 /// Changes whenever this crate does, and so perhaps what a pass makes of a module.
 pub const FINGERPRINT: &str = env!("SOURCE_FINGERPRINT");

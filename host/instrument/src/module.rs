@@ -56,7 +56,7 @@ impl Survey<'_> {
             )?,
             tick_type: self.add_type(&[])?,
             tick_table: self.tables,
-            scan: self.imported_functions + self.bodies.len() as u32,
+            scan: self.imported_functions() + self.bodies.len() as u32,
         };
         if level >= Level::Counted {
             let table = TableType {

@@ -80,7 +80,8 @@ pub struct Survey<'a> {
     sections: BTreeMap<u8, Cow<'a, [u8]>>,
     /// By type index.
     pub parameters: Vec<Vec<wasmparser::ValType>>,
-    pub imported_functions: u32,
+    /// The type of each imported function.
+    pub import_types: Vec<u32>,
     pub bodies: Vec<FunctionBody<'a>>,
     pub body_types: Vec<u32>,
     pub tables: u32,
@@ -127,7 +128,9 @@ impl<'a> Survey<'a> {
             Payload::ImportSection(imports) => {
                 for import in imports.into_imports() {
                     match import?.ty {
-                        TypeRef::Func(_) | TypeRef::FuncExact(_) => self.imported_functions += 1,
+                        TypeRef::Func(index) | TypeRef::FuncExact(index) => {
+                            self.import_types.push(index)
+                        }
                         TypeRef::Table(_) => self.tables += 1,
                         TypeRef::Global(_) => self.globals += 1,
                         TypeRef::Memory(_) => self.imports_memory = true,
@@ -166,6 +169,10 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
+    pub fn imported_functions(&self) -> u32 {
+        self.import_types.len() as u32
+    }
+
     /// Adds one entry to a section, which need not exist yet.
     pub fn append(&mut self, id: SectionId, write: impl FnOnce(&mut Vec<u8>)) -> Result<(), Error> {
         let old = self.sections.remove(&id.into()).unwrap_or(Cow::Borrowed(&[0]));
@@ -191,7 +198,7 @@ impl<'a> Survey<'a> {
     pub fn assemble(&self, functions: Vec<Body>) -> Rewritten {
         let (mut code, mut offsets, mut hints) = (Vec::new(), Vec::new(), BranchHints::new());
         functions.len().encode(&mut code);
-        for (index, function) in (self.imported_functions..).zip(functions) {
+        for (index, function) in (self.imported_functions()..).zip(functions) {
             function.bytes.encode(&mut code);
             let start = (code.len() - function.bytes.len()) as u32;
             offsets.extend(function.offsets.iter().map(|&(new, old)| (start + new, old)));

@@ -6,7 +6,7 @@ use crate::rank::{Guest, Mode, link};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use std::sync::{Arc, OnceLock};
-use wasmpi_instrument::{Frame, Level, Lines, Rewritten, anchor_loops, instrument, null_bytes};
+use wasmpi_instrument::{Frame, Level, Lines, Rewritten, instrument, null_bytes, tune};
 use wasmtime::{ExternType, InstancePre, Module};
 
 pub struct Code {
@@ -69,7 +69,7 @@ impl Code {
     /// `None` if the module runs as it is. It must be valid.
     fn rewrite(&self, level: Option<Level>) -> Result<Option<Rewritten>, wasmpi_instrument::Error> {
         match level {
-            None => anchor_loops(&self.binary),
+            None => tune(&self.binary),
             Some(level) => instrument(&self.lines().lock(), level).map(Some),
         }
     }
