@@ -73,11 +73,24 @@ impl<A: Element, B: Element> Element for (A, B) {
     }
 }
 
-#[inline]
-fn each<T: Element>(lower: &mut [u8], upper: &[u8], combine: impl Fn(T, T) -> T) {
+#[inline(always)]
+fn each_in_turn<T: Element>(lower: &mut [u8], upper: &[u8], combine: impl Fn(T, T) -> T) {
     for (lower, upper) in lower.chunks_exact_mut(T::SIZE).zip(upper.chunks_exact(T::SIZE)) {
         combine(T::load(lower), T::load(upper)).store(lower);
     }
+}
+
+#[inline]
+fn each<T: Element>(lower: &mut [u8], upper: &[u8], combine: impl Fn(T, T) -> T) {
+    // A build for any x86-64 has only vectors of 16 bytes.
+    #[cfg(target_arch = "x86_64")]
+    if T::SIZE <= 8
+        && lower.len() >= 256
+        && let Some(wide) = fearless_simd::Level::new().as_avx2()
+    {
+        return fearless_simd::Simd::vectorize(wide, || each_in_turn(lower, upper, combine));
+    }
+    each_in_turn(lower, upper, combine);
 }
 
 macro_rules! kernel {
