@@ -8,6 +8,7 @@ use crate::datatype::Datatype;
 use crate::error::{Error, Result};
 use crate::mpi;
 use crate::state::Rank;
+use std::cell::Cell;
 
 impl Arg {
     /// `count` elements that lie `offset` bytes past where the argument points.
@@ -170,11 +171,40 @@ pub struct Varied {
 }
 
 impl Varied {
+    #[inline(always)]
     pub fn blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
+        r.state.budget.charge(u64::from(peers) * size_of::<Buffer>() as u64)?;
+        self.plain_blocks(r, peers).map_or_else(|| self.any_blocks(r, peers), Ok)
+    }
+
+    /// The usual case: arrays of `int` at hand, which describe plain arrays at hand.
+    fn plain_blocks(self, r: &Rank, peers: u32) -> Option<Blocks> {
+        let ints = |array: Arg| {
+            r.lent_words(array.address(), peers).filter(|_| !array.wide && array.address() != 0)
+        };
+        let (counts, displacements) = (ints(self.counts)?, ints(self.displacements)?);
+        let has_usual_start = !self.typed_each && self.start.address() > mpi::IN_PLACE as u32;
+        let element = r.plain_array(self.start.address(), 1, self.datatypes.value as i32);
+        let element = element.filter(|_| has_usual_start)?;
+        let mut all_fit = true;
+        let block = |(count, displacement): (&Cell<u32>, &Cell<u32>)| {
+            let [bytes, offset] = [count, displacement].map(|number| {
+                i64::from(u32::from_le(number.get()) as i32) * i64::from(element.bytes)
+            });
+            let start = offset.saturating_add(element.address.into());
+            all_fit &=
+                bytes >= 0 && offset >= 0 && start.saturating_add(bytes) <= r.lent_bytes() as i64;
+            Buffer { rank: r.id, address: start as u32, bytes: bytes as u32, layout: None }
+        };
+        let blocks = counts.iter().zip(displacements).map(block).collect();
+        all_fit.then_some(Blocks::Listed(blocks))
+    }
+
+    #[inline(never)]
+    fn any_blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
         let numbers = |array: Arg| array.numbers(r, peers.into());
         let (counts, displacements) = (numbers(self.counts)?, numbers(self.displacements)?);
         let handles = self.typed_each.then(|| numbers(self.datatypes)).transpose()?;
-        r.state.budget.charge(u64::from(peers) * size_of::<Buffer>() as u64)?;
         let count_of = |peer: usize| counts.at(peer).get(r);
         let handle_of = |peer| handles.map_or(self.datatypes.value, |all| all.at(peer).get(r));
         // Each number is read once, so it cannot change between check and use.

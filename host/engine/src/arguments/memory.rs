@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use std::cell::Cell;
 
 const STATUS_BYTES: u32 = 32;
+const STATUS_TAG_OFFSET: u32 = 4;
 const STATUS_ERROR_OFFSET: u32 = 8;
 const STATUS_COUNT_OFFSET: u32 = 12;
 const STATUS_CANCELLED_OFFSET: u32 = 20;
@@ -309,12 +310,29 @@ impl StatusOut {
     /// Sets all but the error field, which MPI leaves alone in most calls.
     #[inline(always)]
     pub fn set(self, r: &mut Rank, status: Status) {
-        if self.0 != 0 {
-            self.source().set(r, status.source);
-            self.tag().set(r, status.tag);
-            self.count().set(r, status.bytes as i64);
-            self.cancelled().set(r, status.cancelled);
+        if self.0 == 0 {
+            return;
         }
+        let words = [
+            (0, status.source as u32),
+            (STATUS_TAG_OFFSET, status.tag as u32),
+            (STATUS_COUNT_OFFSET, status.bytes as u32),
+            (STATUS_COUNT_OFFSET + 4, (status.bytes >> 32) as u32),
+            (STATUS_CANCELLED_OFFSET, status.cancelled.into()),
+        ];
+        match r.lent_words(self.0, STATUS_BYTES / 4) {
+            Some(cells) => {
+                for (offset, word) in words {
+                    cells[offset as usize / 4].set(word.to_le());
+                }
+            }
+            None => self.set_through_host(r, words),
+        }
+    }
+
+    #[inline(never)]
+    fn set_through_host(self, r: &mut Rank, words: [(u32, u32); 5]) {
+        words.into_iter().for_each(|(offset, word)| r.set_word(self.0 + offset, word));
     }
 
     /// The status of a null or inactive request.
@@ -334,7 +352,7 @@ impl StatusOut {
     }
 
     pub fn tag(self) -> Out {
-        Out::int_at(self.0 + 4)
+        Out::int_at(self.0 + STATUS_TAG_OFFSET)
     }
 
     pub fn error(self) -> Out {

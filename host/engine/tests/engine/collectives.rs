@@ -4,7 +4,8 @@ use crate::harness::job::Job;
 use crate::harness::random::{self, pick};
 use crate::harness::rank::{WORLD, pattern};
 use crate::harness::seeds::for_seeds;
-use wasmpi_engine::mpi::BYTE;
+use wasmpi_engine::Config;
+use wasmpi_engine::mpi::{BYTE, ERR_BUFFER, ERR_COUNT, ERRORS_RETURN, INT, SUCCESS};
 
 #[test]
 fn every_block_reaches_its_place() {
@@ -45,4 +46,34 @@ fn every_block_reaches_its_place() {
             }
         }
     });
+}
+
+#[test]
+fn a_varied_block_must_lie_in_memory_whether_or_not_that_is_lent() {
+    for lends_memory in [false, true] {
+        let mut job = Job::initialized(&Config::new(1, 1));
+        job.lends_memory = lends_memory;
+        let rank = job.rank(0);
+        rank.ok("MPI_Comm_set_errhandler", &[WORLD, ERRORS_RETURN]);
+        let (input, output) = (rank.ints(&[7, 8, 9]), rank.zeros(4));
+        let (one, zero) = (rank.ints(&[1]), rank.ints(&[0]));
+        let (counts, displacements) = (rank.zeros(4), rank.zeros(4));
+        let to_end = (job.machine.memory_bytes(0) as i32 - input) / 4 - 1;
+        for (count, displacement, class) in [
+            (-1, 0, ERR_COUNT),
+            (1, to_end, ERR_BUFFER),
+            (1, i32::MAX, ERR_BUFFER),
+            (1, i32::MIN, ERR_BUFFER),
+            (1, to_end - 1, SUCCESS),
+            (1, -1, SUCCESS),
+            (1, 1, SUCCESS),
+        ] {
+            rank.write(counts, &i32::to_le_bytes(count));
+            rank.write(displacements, &displacement.to_le_bytes());
+            let send = [input + 4, counts, displacements, INT];
+            let arguments = [&send[..], &[output, one, zero, INT, WORLD]].concat();
+            assert_eq!(rank.call("MPI_Alltoallv", &arguments), Some(class), "{displacement}");
+        }
+        assert_eq!(rank.int(output), 9);
+    }
 }
