@@ -12,6 +12,7 @@ use crate::collective::Topic;
 use crate::datatype::Basic;
 use crate::dispatch::{Arguments, Finish, Flow};
 use crate::error::Result;
+use crate::handles::Table;
 use crate::mpi;
 use crate::objects::{Comm, Window};
 use crate::protocol::{Key, Update};
@@ -150,13 +151,14 @@ pub fn sendrecv(r: &mut Rank, a: &Arguments) -> Shortcut {
     let status = statuses(r, status, 1)?;
     start_send(r, send);
     let request = start_receive(r, receive, comm, Owner::Engine);
+    r.look_before_waiting();
     Some(Finish::own(request, status).or_wait(r))
 }
 
 /// An active request that will need no callback, and that has not failed.
 #[inline(always)]
-fn uneventful<'a>(r: &'a mut Rank, handle: i32) -> Option<&'a mut Request> {
-    r.requests.get_mut(handle).filter(|request| {
+fn uneventful(requests: &mut Table<Request>, handle: i32) -> Option<&mut Request> {
+    requests.get_mut(handle).filter(|request| {
         request.owner == Owner::Guest
             && request.active
             && request.error.is_none()
@@ -170,9 +172,13 @@ pub fn waitall(r: &mut Rank, &[count, requests, status, ..]: &Arguments) -> Shor
     let (slots, status) =
         (r.lent_words(requests as u32, count)?, statuses(r, status, count.into())?);
     let handles = || slots.iter().map(|slot| u32::from_le(slot.get()) as i32);
+    if handles().any(|handle| r.requests.get(handle).is_some_and(|request| request.pending > 0)) {
+        r.look_before_waiting();
+    }
     let (waiter, mut pending) = (r.begin_counting(), 0);
+    let table = &mut r.requests;
     for handle in handles().filter(|&handle| handle != mpi::REQUEST_NULL) {
-        let request = uneventful(r, handle)?;
+        let request = uneventful(table, handle)?;
         if request.pending > 0 {
             pending += u32::from(std::mem::replace(&mut request.waiter, waiter) != waiter);
         }
@@ -184,7 +190,7 @@ pub fn waitall(r: &mut Rank, &[count, requests, status, ..]: &Arguments) -> Shor
     for (index, request) in handles().enumerate() {
         let (slot, status) = (Some(Out::int_at(requests as u32).at(index)), status.at(index));
         // The array is the guest's, and may have changed since the first look.
-        if uneventful(r, request).is_some_and(|request| request.pending == 0) {
+        if uneventful(&mut r.requests, request).is_some_and(|request| request.pending == 0) {
             let _ = conclude(r, Finish { request, slot, status });
         } else if request == mpi::REQUEST_NULL {
             status.set_empty(r);
@@ -209,6 +215,7 @@ fn meet(
         .clone();
     let receive = ManuallyDrop::into_inner(receive);
     let request = r.meet_at_once(&comm, handle as i32, topic, (op, datatype), &send, receive);
+    r.look_before_waiting();
     Some(Finish::own(request, StatusOut::IGNORE).or_wait(r))
 }
 

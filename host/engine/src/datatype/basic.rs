@@ -26,6 +26,7 @@ pub struct Basic {
 }
 
 impl Basic {
+    #[inline]
     pub fn of(handle: i32) -> Option<Self> {
         use Class::*;
         let (class, size) = match handle {
