@@ -66,6 +66,9 @@ impl State {
             } else {
                 self.reduce_slice(key, &all, &site);
             }
+            // So each shard frees its own offers. Freeing another's contends for the allocator's lock.
+            let own = meeting.members[0].rank;
+            meeting.all_offers.retain(|offers| offers[0].rank == own);
             site.others
                 .iter()
                 .for_each(|&shard| self.post(shard, Kind::Worked { key }, Payload::EMPTY));
