@@ -86,8 +86,12 @@ impl Scheduler {
         }
         if now < idle.needed + if self.hub.is_some() { NETWORK_WAKEFULNESS } else { WAKEFULNESS } {
             // The thread that this one waits for may be waiting for its core.
-            std::thread::yield_now();
+            match &self.cores {
+                Some(cores) => cores.give_way(home.index as usize),
+                None => std::thread::yield_now(),
+            }
         } else {
+            self.cores.as_ref().inspect(|cores| cores.vacate(home.index as usize));
             let has_work =
                 || self.is_stopping() || home.has_work() || home.has_sleepers() != alarm.is_some();
             self.mesh

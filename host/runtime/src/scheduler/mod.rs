@@ -5,6 +5,7 @@
 //! idle worker claims it to move its messages or to take a rank. State never migrates, so there
 //! are no old rings to drain.
 
+mod cores;
 mod host;
 mod idle;
 mod mesh;
@@ -15,6 +16,7 @@ pub use station::{Claimed, Local, Station};
 
 use crate::cluster::{Hub, Port};
 use crate::shared::Core;
+use cores::Cores;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -29,6 +31,8 @@ pub struct Scheduler {
     mesh: Arc<Mesh>,
     /// If there are other machines.
     hub: Option<Arc<Hub>>,
+    /// `None` under a launcher, whose other processes may have the cores that seem free.
+    cores: Option<Cores>,
     is_dedicated: bool,
     stopping: AtomicBool,
     /// The engine's memory in each station, when the supervisor last could look.
@@ -74,6 +78,7 @@ impl Scheduler {
         Self {
             engine_bytes: stations.iter().map(|_| AtomicU64::new(0)).collect(),
             is_dedicated: ranks.len() == shards.len() && !core.observation.is_simulated(),
+            cores: core.hub.is_none().then(|| Cores::new(stations.len())),
             first_shard: shards.start,
             stopping: AtomicBool::new(false),
             stations,
