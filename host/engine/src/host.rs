@@ -18,6 +18,11 @@ pub trait Host {
     /// Carries out the moves in order. Their ranges may overlap.
     fn copy(&mut self, from: Source<'_>, to: Target<'_>, moves: &[Move]);
 
+    /// Like [`Host::copy`], for one block of a message that would push itself out of the caches.
+    fn copy_past_caches(&mut self, from: u32, to: u32, block: Move) {
+        self.copy(Source::Guest(from), Target::Guest(to), &[block]);
+    }
+
     /// A hint that these bytes are about to be read. It may name any range.
     fn prefetch(&self, _rank: u32, _address: u32, _length: u32) {}
 
@@ -97,6 +102,15 @@ pub struct OpenMode {
     pub exclusive: bool,
 }
 
+/// Bytes of a rank's memory, and whether they go to a file or come from it.
+#[derive(Clone, Copy, Debug)]
+pub struct Transfer {
+    pub rank: u32,
+    pub address: u32,
+    pub length: u32,
+    pub writes: bool,
+}
+
 /// Regular files in the folders that the job was granted, for MPI-IO.
 pub trait Files {
     fn open(&mut self, path: &str, mode: OpenMode) -> io::Result<FileId>;
@@ -109,6 +123,16 @@ pub trait Files {
     fn read_at(&mut self, file: FileId, offset: u64, into: &mut [u8]) -> io::Result<usize>;
 
     fn write_at(&mut self, file: FileId, offset: u64, bytes: &[u8]) -> io::Result<()>;
+
+    /// Like [`Files::write_at`] or [`Files::read_at`] on a rank's own bytes, if the driver can.
+    fn transfer_in_place(
+        &mut self,
+        _file: FileId,
+        _offset: u64,
+        _transfer: Transfer,
+    ) -> Option<io::Result<u32>> {
+        None
+    }
 
     fn size(&mut self, file: FileId) -> io::Result<u64>;
 

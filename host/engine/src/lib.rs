@@ -43,7 +43,7 @@ pub use config::{Config, Limits, Tuning};
 pub use describe::{describe_call, describe_handle};
 pub use dispatch::may_suspend;
 pub use error::Failure;
-pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target};
+pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target, Transfer};
 pub use network::{Arrivals, Extent, MAX_FRAME_BYTES, Network};
 pub use objects::{Context, Lane};
 pub use placement::Placement;

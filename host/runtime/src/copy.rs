@@ -90,6 +90,37 @@ unsafe fn copy_with_vectors(from: *const u8, to: *mut u8, length: usize) {
     copy_step(length - STEP);
 }
 
+/// Writes whole cache lines straight to memory, which saves reading them first.
+///
+/// # Safety
+///
+/// As for [`copy`].
+pub unsafe fn copy_past_caches(from: *const u8, to: *mut u8, length: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if length >= 64 && from.addr().abs_diff(to.addr()) >= length {
+        use std::arch::x86_64::{_mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+        let start = to.addr().wrapping_neg() % 64;
+        let end = length - (length - start) % 64;
+        // SAFETY: the three parts make up the ranges, which are apart. The stores are aligned, and
+        // fenced before anything else can reach their bytes.
+        return unsafe {
+            copy(from, to, start);
+            for line in (start..end).step_by(64) {
+                for offset in [0, 16, 32, 48].map(|within| line + within) {
+                    _mm_stream_si128(
+                        to.add(offset).cast(),
+                        _mm_loadu_si128(from.add(offset).cast()),
+                    );
+                }
+            }
+            _mm_sfence();
+            copy(from.add(end), to.add(end), length - end);
+        };
+    }
+    // SAFETY: the caller vouches for the ranges.
+    unsafe { copy(from, to, length) }
+}
+
 /// # Safety
 ///
 /// All blocks of the move must be valid.
@@ -107,15 +138,22 @@ pub unsafe fn strided(mut from: *const u8, mut to: *mut u8, step: &Move, length:
 mod tests {
     #[test]
     fn any_length_and_alignment_copies_as_memmove_does() {
-        for length in [0, 4, 7, 8, 9, 16, 17, 32, 33, 2047, 2048, 2049, 2175, 5000] {
+        for length in [0, 4, 7, 8, 9, 16, 17, 32, 33, 64, 127, 2047, 2048, 2049, 2175, 5000] {
             for (from, to) in [(0, 6000), (1, 6063), (6017, 33), (100, 116), (116, 100)] {
                 let mut bytes: Vec<u8> = (0..12_000_u32).map(|index| (index % 251) as u8).collect();
-                let mut expected = bytes.clone();
+                let (mut expected, mut uncached) = (bytes.clone(), bytes.clone());
                 expected.copy_within(from..from + length, to);
                 let base = bytes.as_mut_ptr();
                 // SAFETY: both ranges end within the vector.
                 unsafe { super::copy(base.add(from), base.add(to), length) };
                 assert_eq!(bytes, expected, "{length} bytes from {from} to {to}");
+                let base = uncached.as_mut_ptr();
+                // SAFETY: as above.
+                unsafe { super::copy_past_caches(base.add(from), base.add(to), length) };
+                assert_eq!(
+                    uncached, expected,
+                    "{length} bytes from {from} to {to}, past the caches"
+                );
                 #[cfg(target_arch = "x86_64")]
                 if length >= 256 && from.abs_diff(to) >= length && is_x86_feature_detected!("avx2")
                 {

@@ -5,10 +5,14 @@ use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use wasmpi_engine::{FileId, Files, OpenMode};
+use wasmpi_engine::{FileId, Files, OpenMode, Transfer};
+
+/// A job that is over stops a long access after this much.
+const PIECE_BYTES: u32 = 4 << 20;
 
 pub struct GrantedFiles {
     core: Arc<Core>,
@@ -53,6 +57,32 @@ impl GrantedFiles {
     fn file(&self, id: FileId) -> io::Result<&File> {
         self.check_running()?;
         self.open.get(&id).ok_or_else(|| ErrorKind::InvalidInput.into())
+    }
+
+    /// Gives how many bytes were moved, which is less than all only at the end of the file.
+    fn transfer(&self, id: FileId, offset: u64, transfer: Transfer) -> io::Result<u32> {
+        let (Transfer { rank, address, length, writes }, mut moved) = (transfer, 0);
+        while moved < length {
+            let (file, piece) = (self.file(id)?.as_raw_fd(), PIECE_BYTES.min(length - moved));
+            let bytes = self.core.memories.pointer(rank, address + moved, piece).cast();
+            let position = offset.checked_add(moved.into()).and_then(|at| at.try_into().ok());
+            let position = position.ok_or_else(|| io::Error::from_raw_os_error(libc::EINVAL))?;
+            // SAFETY: `pointer` has checked that these bytes lie in the rank's memory.
+            let count = unsafe {
+                match writes {
+                    true => libc::pwrite(file, bytes, piece as usize, position),
+                    false => libc::pread(file, bytes, piece as usize, position),
+                }
+            };
+            match u32::try_from(count).map_err(|_| io::Error::last_os_error()) {
+                Ok(0) if writes => return Err(ErrorKind::WriteZero.into()),
+                Ok(0) => break,
+                Ok(count) => moved += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(moved)
     }
 }
 
@@ -101,6 +131,15 @@ impl Files for GrantedFiles {
 
     fn write_at(&mut self, id: FileId, offset: u64, bytes: &[u8]) -> io::Result<()> {
         self.file(id)?.write_all_at(bytes, offset)
+    }
+
+    fn transfer_in_place(
+        &mut self,
+        id: FileId,
+        offset: u64,
+        transfer: Transfer,
+    ) -> Option<io::Result<u32>> {
+        Some(self.transfer(id, offset, transfer))
     }
 
     fn size(&mut self, id: FileId) -> io::Result<u64> {

@@ -5,7 +5,7 @@
 //! the host only moves and never acts on. A memory never moves or shrinks, and stays mapped until
 //! all workers have ended.
 
-use crate::copy::{copy, strided};
+use crate::copy::{copy, copy_past_caches, strided};
 use crate::resident::page_bytes;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
@@ -153,6 +153,15 @@ impl Memories {
                 }
             }
         }
+    }
+
+    pub fn copy_past_caches(&self, from: u32, to: u32, block: Move) {
+        let (from, to) = (
+            self.pointer(from, block.from, block.length),
+            self.pointer(to, block.to, block.length),
+        );
+        // SAFETY: both ranges are checked, and only the target is written.
+        unsafe { copy_past_caches(from, to, block.length as usize) }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::collective::{Team, Topic, collective};
 use crate::datatype::{Cursor, external};
 use crate::dispatch::Finish;
+use crate::host::Transfer;
 use crate::objects::{File, View};
 use crate::protocol::Question;
 use crate::request::Owner;
@@ -111,6 +112,21 @@ impl FileAccess {
         Ok(moved)
     }
 
+    /// Moves a plain array to or from one stretch of the file without a copy, if the host can.
+    fn transfer_in_place(&self, r: &mut Rank, cursor: &mut Cursor<'_>) -> Result<Option<u32>> {
+        let Buffer { rank, address, bytes: length @ 1.., layout: None } = self.buffer else {
+            return Ok(None);
+        };
+        let (run, transfer) =
+            (cursor.peek(), Transfer { rank, address, length, writes: self.writes });
+        if run.length < length.into() {
+            return Ok(None);
+        }
+        self.file.with(r, |files, id| {
+            files.transfer_in_place(id, run.offset as u64, transfer).transpose()
+        })
+    }
+
     /// Gives how many bytes of the buffer were moved.
     fn transfer(&self, r: &mut Rank, position: i64) -> Result<u32> {
         let mut cursor = self.view.cursor(position)?;
@@ -127,6 +143,9 @@ impl FileAccess {
                 self.buffer.write(r.host(), 0, &native);
             }
             return Ok(native.len() as u32);
+        }
+        if let Some(moved) = self.transfer_in_place(r, &mut cursor)? {
+            return Ok(moved);
         }
         let (mut scratch, mut done) = (std::mem::take(&mut r.state.scratch), 0);
         while done < self.buffer.bytes {

@@ -6,11 +6,14 @@
 
 use super::Kind;
 use crate::buffer::Buffer;
+use crate::host::{Host, Move};
 use crate::state::State;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 const MAX_CHUNK_BYTES: u32 = 128 << 10;
+/// From here on, the source and the target together fill most of a usual last-level cache.
+const UNCACHED_BYTES: u32 = 12 << 20;
 
 /// A buffer, with the request that waits for the copy.
 type Side = (Buffer, i32);
@@ -49,11 +52,7 @@ impl State {
     ) {
         let mut count = 0;
         for chunk in turns.map(|turn| if from_front { turn } else { copy.chunks - 1 - turn }) {
-            copy.from.0.copy_range(
-                &mut *self.host,
-                &copy.to.0,
-                copy.start(chunk)..copy.start(chunk + 1),
-            );
+            copy.copy_chunk(&mut *self.host, chunk);
             count += 1;
         }
         if count > 0 && copy.copied.fetch_add(count, Ordering::AcqRel) + count == copy.chunks {
@@ -65,6 +64,22 @@ impl State {
 }
 
 impl SharedCopy {
+    fn copy_chunk(&self, host: &mut dyn Host, chunk: u32) {
+        let ((from, _), (to, _)) = (&self.from, &self.to);
+        let (start, end) = (self.start(chunk), self.start(chunk + 1));
+        if self.bytes < UNCACHED_BYTES || from.layout.is_some() || to.layout.is_some() {
+            return from.copy_range(host, to, start..end);
+        }
+        let block = Move {
+            from: from.address + start,
+            to: to.address + start,
+            length: end - start,
+            count: 1,
+            ..Move::default()
+        };
+        host.copy_past_caches(from.rank, to.rank, block);
+    }
+
     fn claim(&self) -> bool {
         self.claimed.fetch_add(1, Ordering::Relaxed) < self.chunks
     }

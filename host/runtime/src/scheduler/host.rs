@@ -37,11 +37,19 @@ impl Host for NativeHost {
         self.core.memories.copy(from, to, moves);
     }
 
+    fn copy_past_caches(&mut self, from: u32, to: u32, block: Move) {
+        self.core.memories.copy_past_caches(from, to, block);
+    }
+
     fn prefetch(&self, rank: u32, address: u32, length: u32) {
         self.core.memories.prefetch(rank, address, length);
     }
 
     fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
+        if payload.length() == 0 {
+            // Most frames are alone, and this copy of the code is a third shorter.
+            return self.outgoing.post(shard - self.first_shard, frame, 0, |_| {});
+        }
         self.outgoing.post(
             shard - self.first_shard,
             frame,
