@@ -18,6 +18,7 @@ const EXPRESS: &[&str] = &[
     "waitall",
     "barrier",
     "allreduce",
+    "scan",
     "put",
     "get",
     "accumulate",

@@ -20,9 +20,6 @@ pub trait Operation: Sized + 'static {
     #[inline(always)]
     fn run_blocking(self, r: &mut Rank, status: StatusOut) -> Result<Flow> {
         let request = start(r, self, Owner::Engine)?;
-        if r.request(request).pending > 0 {
-            r.look_before_waiting();
-        }
         Finish::own(request, status).or_wait(r)
     }
 }

@@ -151,7 +151,6 @@ pub fn sendrecv(r: &mut Rank, a: &Arguments) -> Shortcut {
     let status = statuses(r, status, 1)?;
     start_send(r, send);
     let request = start_receive(r, receive, comm, Owner::Engine);
-    r.look_before_waiting();
     Some(Finish::own(request, status).or_wait(r))
 }
 
@@ -172,8 +171,11 @@ pub fn waitall(r: &mut Rank, &[count, requests, status, ..]: &Arguments) -> Shor
     let (slots, status) =
         (r.lent_words(requests as u32, count)?, statuses(r, status, count.into())?);
     let handles = || slots.iter().map(|slot| u32::from_le(slot.get()) as i32);
-    if handles().any(|handle| r.requests.get(handle).is_some_and(|request| request.pending > 0)) {
-        r.look_before_waiting();
+    // A shard's only rank would look at the frames next, and doing so now often saves a second pass.
+    // A call with one request loses by it: its look takes the cache line that its peer is writing.
+    let is_pending = |handle| r.requests.get(handle).is_some_and(|request| request.pending > 0);
+    if r.state.processes.count() == 1 && handles().any(is_pending) {
+        r.state.exchange_frames();
     }
     let (waiter, mut pending) = (r.begin_counting(), 0);
     let table = &mut r.requests;
@@ -215,7 +217,6 @@ fn meet(
         .clone();
     let receive = ManuallyDrop::into_inner(receive);
     let request = r.meet_at_once(&comm, handle as i32, topic, (op, datatype), &send, receive);
-    r.look_before_waiting();
     Some(Finish::own(request, StatusOut::IGNORE).or_wait(r))
 }
 
@@ -225,11 +226,26 @@ pub fn barrier(r: &mut Rank, &[comm, ..]: &Arguments) -> Shortcut {
 }
 
 #[inline(always)]
-pub fn allreduce(r: &mut Rank, &[from, to, count, datatype, op, comm, ..]: &Arguments) -> Shortcut {
+fn reduce(
+    r: &mut Rank,
+    topic: Topic,
+    &[from, to, count, datatype, op, comm, ..]: &Arguments,
+) -> Shortcut {
     crate::reduce::kernel(op as i32, Basic::of(datatype as i32)?).filter(|_| from != to)?;
     let from = if from == mpi::IN_PLACE.into() { to } else { from };
     let (send, receive) = (plain(r, from, count, datatype)?, plain(r, to, count, datatype)?);
-    meet(r, comm, Topic::Allreduce, (op as i32, datatype as i32), send, receive)
+    meet(r, comm, topic, (op as i32, datatype as i32), send, receive)
+}
+
+#[inline(always)]
+pub fn allreduce(r: &mut Rank, a: &Arguments) -> Shortcut {
+    reduce(r, Topic::Allreduce, a)
+}
+
+#[inline(always)]
+pub fn scan(r: &mut Rank, a: &Arguments) -> Shortcut {
+    // A scan across machines is no meeting.
+    r.state.far.network.is_none().then(|| reduce(r, Topic::Scan, a))?
 }
 
 /// The origin's array, and one of the same length in a window that the rank can reach by itself.

@@ -54,15 +54,6 @@ impl Links {
 }
 
 impl Rank<'_> {
-    /// For a call that is about to wait. A shard's only rank would look at the frames next, and in
-    /// an exchange its peer's have mostly come. Looking now saves suspending the call.
-    #[inline(always)]
-    pub fn look_before_waiting(&mut self) {
-        if self.state.processes.count() == 1 && !self.memory.is_empty() {
-            self.state.exchange_frames();
-        }
-    }
-
     /// Whether [`State::send_eagerly`] is sure to succeed.
     #[inline(always)]
     pub fn can_send_eagerly(&self, bytes: u32) -> bool {
