@@ -5,7 +5,7 @@ use crate::buffer::{Blocks, Buffer};
 use crate::collective::fold::Span;
 use crate::collective::{Site, Topic};
 use crate::error::Result;
-use crate::host::Payload;
+use crate::host::{Host, Move, Payload, Source, Target};
 use crate::objects::Comm;
 use crate::protocol::{Kind, truncated};
 use crate::state::{Rank, State};
@@ -120,9 +120,11 @@ impl State {
                 let next = all.get(place + 1).and_then(|next| next.send.array(member.rank));
                 next.inspect(|next| self.host.prefetch(next.rank, next.address, next.bytes));
                 let (send, receive) = (&peer.send, &all[member.rank as usize].receive);
-                // Plain blocks stay in registers. Moving a buffer would wait for the last copy's stores.
                 let bytes = match (send.array(member.rank), receive.array(peer.rank)) {
-                    (Some(from), Some(into)) => self.pull(member, &from, &into),
+                    (Some(from), Some(into)) if (1..=into.bytes).contains(&from.bytes) => {
+                        from.copy_to(&mut *self.host, into);
+                        from.bytes
+                    }
                     _ => self.pull(member, &send.get(member.rank), &receive.get(peer.rank)),
                 };
                 *received_bytes += u64::from(bytes);
@@ -133,7 +135,7 @@ impl State {
             .for_each(|(member, bytes)| self.count_exchange(member, all, bytes));
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn pull(&mut self, member: &Member, from: &Buffer, into: &Buffer) -> u32 {
         if from.bytes > into.bytes {
             let (rank, request) = member.owner;
@@ -174,16 +176,40 @@ impl State {
     }
 }
 
+/// A buffer without a layout. It stays in registers, where moving a [`Buffer`] would wait for the
+/// last copy's stores.
+#[derive(Clone, Copy)]
+struct Array {
+    rank: u32,
+    address: u32,
+    bytes: u32,
+}
+
+impl Array {
+    /// The other must be no shorter.
+    #[inline(always)]
+    fn copy_to(self, host: &mut dyn Host, into: Self) {
+        let block = Move {
+            from: self.address,
+            to: into.address,
+            length: self.bytes,
+            count: 1,
+            ..Move::default()
+        };
+        host.copy(Source::Guest(self.rank), Target::Guest(into.rank), &[block]);
+    }
+}
+
 impl Blocks {
     /// Like [`Blocks::get`], for a block without a layout.
     #[inline(always)]
-    fn array(&self, peer: u32) -> Option<Buffer> {
+    fn array(&self, peer: u32) -> Option<Array> {
         let (&Buffer { rank, address, bytes, ref layout }, offset) = match self {
             Self::Regular { first, stride } => (first, stride.wrapping_mul(peer)),
             Self::Listed(buffers) => (&buffers[peer as usize], 0),
         };
         let address = address.wrapping_add(offset);
-        if layout.is_none() { Some(Buffer { rank, address, bytes, layout: None }) } else { None }
+        layout.is_none().then_some(Array { rank, address, bytes })
     }
 
     /// All blocks as one, if they follow each other without gaps.
