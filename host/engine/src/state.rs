@@ -51,10 +51,13 @@ impl Scratch {
     /// The length must have a fixed bound. The bytes may be another rank's.
     #[inline]
     pub fn bytes(&mut self, length: u32) -> &mut [u8] {
-        if self.0.len() < length as usize {
-            self.0.resize(length as usize, 0);
+        // Vectors that straddle cache lines take twice as long to load and store.
+        const ALIGNMENT: usize = 64;
+        if self.0.len() < length as usize + ALIGNMENT {
+            self.0.resize(length as usize + ALIGNMENT, 0);
         }
-        &mut self.0[..length as usize]
+        let start = self.0.as_ptr().addr().wrapping_neg() % ALIGNMENT;
+        &mut self.0[start..][..length as usize]
     }
 }
 
