@@ -5,7 +5,7 @@ use super::{Guest, Mode, observed, publish_memory};
 use crate::Error;
 use crate::code::Image;
 use crate::job::Part;
-use crate::scheduler::{Claimed, Local, Station};
+use crate::scheduler::{CLAIMS_PER_BIAS, Claimed, Local, Station};
 use crate::shared::{Event, Shared};
 use parking_lot::Mutex;
 use std::pin::Pin;
@@ -77,7 +77,7 @@ impl Crew {
             let first = own.start.max(end);
             end += part.ranks;
             ranks.extend((first..own.end.min(end)).map(|rank| Slot {
-                life: Role::new(None),
+                life: Role::biased_after(CLAIMS_PER_BIAS, None),
                 part: linked.clone(),
                 started: OnceLock::new(),
                 waker: Arc::new(Requeue(shared.clone(), rank)).into(),
@@ -130,6 +130,7 @@ impl Crew {
         let scheduler = &self.shared.scheduler;
         let home = &scheduler.stations()[station];
         home.adopt();
+        home.ranks.clone().for_each(|rank| self.slot(rank).life.adopt());
         if self.shared.observation.is_simulated() {
             self.simulate(home);
         }

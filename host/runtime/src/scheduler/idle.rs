@@ -16,7 +16,7 @@ const STATIONS_PER_LOOK: usize = 4;
 
 impl Scheduler {
     /// Waits for a rank to run, and gives it with its station still claimed. `None` once the job stops.
-    #[inline]
+    #[inline(always)]
     pub fn next_rank<'a>(
         &'a self,
         home: &'a Station,

@@ -12,7 +12,7 @@ mod mesh;
 mod station;
 
 pub use mesh::Mesh;
-pub use station::{Claimed, Local, Station};
+pub use station::{CLAIMS_PER_BIAS, Claimed, Local, Station};
 
 use crate::cluster::{Hub, Port};
 use crate::shared::Core;

@@ -17,7 +17,7 @@ const RUNNABLE: u8 = 1;
 const BACKLOG: u8 = 2;
 const SLEEPERS: u8 = 4;
 /// Ending a bias costs about as much as this many claims save.
-const CLAIMS_PER_BIAS: u32 = 2000;
+pub const CLAIMS_PER_BIAS: u32 = 2000;
 /// Polling a network can be a system call.
 const NETWORK_LOOK_COST: u32 = 64;
 
