@@ -16,7 +16,7 @@ const STATIONS_PER_LOOK: usize = 4;
 
 impl Scheduler {
     /// Waits for a rank to run, and gives it with its station still claimed. `None` once the job stops.
-    #[inline]
+    #[inline(always)]
     pub fn next_rank<'a>(
         &'a self,
         home: &'a Station,
@@ -86,8 +86,12 @@ impl Scheduler {
         }
         if now < idle.needed + if self.hub.is_some() { NETWORK_WAKEFULNESS } else { WAKEFULNESS } {
             // The thread that this one waits for may be waiting for its core.
-            std::thread::yield_now();
+            match &self.cores {
+                Some(cores) => cores.give_way(home.index as usize),
+                None => std::thread::yield_now(),
+            }
         } else {
+            self.cores.as_ref().inspect(|cores| cores.vacate(home.index as usize));
             let has_work =
                 || self.is_stopping() || home.has_work() || home.has_sleepers() != alarm.is_some();
             self.mesh
