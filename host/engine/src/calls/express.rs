@@ -12,6 +12,7 @@ use crate::collective::Topic;
 use crate::datatype::Basic;
 use crate::dispatch::{Arguments, Finish, Flow};
 use crate::error::Result;
+use crate::handles::Table;
 use crate::mpi;
 use crate::objects::{Comm, Window};
 use crate::protocol::{Key, Update};
@@ -155,8 +156,8 @@ pub fn sendrecv(r: &mut Rank, a: &Arguments) -> Shortcut {
 
 /// An active request that will need no callback, and that has not failed.
 #[inline(always)]
-fn uneventful<'a>(r: &'a mut Rank, handle: i32) -> Option<&'a mut Request> {
-    r.requests.get_mut(handle).filter(|request| {
+fn uneventful(requests: &mut Table<Request>, handle: i32) -> Option<&mut Request> {
+    requests.get_mut(handle).filter(|request| {
         request.owner == Owner::Guest
             && request.active
             && request.error.is_none()
@@ -170,9 +171,16 @@ pub fn waitall(r: &mut Rank, &[count, requests, status, ..]: &Arguments) -> Shor
     let (slots, status) =
         (r.lent_words(requests as u32, count)?, statuses(r, status, count.into())?);
     let handles = || slots.iter().map(|slot| u32::from_le(slot.get()) as i32);
+    // A shard's only rank would look at the frames next, and doing so now often saves a second pass.
+    // A call with one request loses by it: its look takes the cache line that its peer is writing.
+    let is_pending = |handle| r.requests.get(handle).is_some_and(|request| request.pending > 0);
+    if r.state.processes.count() == 1 && handles().any(is_pending) {
+        r.state.exchange_frames();
+    }
     let (waiter, mut pending) = (r.begin_counting(), 0);
+    let table = &mut r.requests;
     for handle in handles().filter(|&handle| handle != mpi::REQUEST_NULL) {
-        let request = uneventful(r, handle)?;
+        let request = uneventful(table, handle)?;
         if request.pending > 0 {
             pending += u32::from(std::mem::replace(&mut request.waiter, waiter) != waiter);
         }
@@ -184,7 +192,7 @@ pub fn waitall(r: &mut Rank, &[count, requests, status, ..]: &Arguments) -> Shor
     for (index, request) in handles().enumerate() {
         let (slot, status) = (Some(Out::int_at(requests as u32).at(index)), status.at(index));
         // The array is the guest's, and may have changed since the first look.
-        if uneventful(r, request).is_some_and(|request| request.pending == 0) {
+        if uneventful(&mut r.requests, request).is_some_and(|request| request.pending == 0) {
             let _ = conclude(r, Finish { request, slot, status });
         } else if request == mpi::REQUEST_NULL {
             status.set_empty(r);
@@ -218,11 +226,26 @@ pub fn barrier(r: &mut Rank, &[comm, ..]: &Arguments) -> Shortcut {
 }
 
 #[inline(always)]
-pub fn allreduce(r: &mut Rank, &[from, to, count, datatype, op, comm, ..]: &Arguments) -> Shortcut {
+fn reduce(
+    r: &mut Rank,
+    topic: Topic,
+    &[from, to, count, datatype, op, comm, ..]: &Arguments,
+) -> Shortcut {
     crate::reduce::kernel(op as i32, Basic::of(datatype as i32)?).filter(|_| from != to)?;
     let from = if from == mpi::IN_PLACE.into() { to } else { from };
     let (send, receive) = (plain(r, from, count, datatype)?, plain(r, to, count, datatype)?);
-    meet(r, comm, Topic::Allreduce, (op as i32, datatype as i32), send, receive)
+    meet(r, comm, topic, (op as i32, datatype as i32), send, receive)
+}
+
+#[inline(always)]
+pub fn allreduce(r: &mut Rank, a: &Arguments) -> Shortcut {
+    reduce(r, Topic::Allreduce, a)
+}
+
+#[inline(always)]
+pub fn scan(r: &mut Rank, a: &Arguments) -> Shortcut {
+    // A scan across machines is no meeting.
+    r.state.far.network.is_none().then(|| reduce(r, Topic::Scan, a))?
 }
 
 /// The origin's array, and one of the same length in a window that the rank can reach by itself.
