@@ -25,8 +25,15 @@ pub fn with_cluster(
         return work(None);
     }
     // The library may be missing on just this machine, so each must say so, if it lives to.
-    let cluster = Cluster::join(launcher.as_ref(), options.mpi_library.as_deref())
-        .inspect_err(|_| launcher.iter().for_each(let_the_first_speak))?;
+    let cluster = match Cluster::join(launcher.as_ref(), options.mpi_library.as_deref()) {
+        Ok(cluster) => cluster,
+        Err(error) => {
+            launcher.iter().for_each(let_the_first_speak);
+            let status = crate::refuse(&error.into());
+            launcher.inspect(|launcher| launcher.end_the_others(status));
+            return Ok(status);
+        }
+    };
     let status = match work(Some(&cluster)) {
         Ok(status) => status,
         Err(error) if cluster.is_first() => crate::refuse(&error),
