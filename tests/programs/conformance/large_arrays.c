@@ -1,5 +1,5 @@
 /* ranks: 2. Arrays that are copied past the caches, and that go to a file in several pieces. */
-#include "check.h"
+#include "../check.h"
 
 enum { COUNT = (13 << 18) + 5, BYTES = COUNT * sizeof(int), GUARD = 0x55 };
 
