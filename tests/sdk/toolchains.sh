@@ -21,7 +21,8 @@ asyncio.run(rattler.install(packages, sys.argv[2], show_progress=False))
 [[ -x $tools/go-$go_version/bin/go ]] || install_go
 rustup --quiet target add wasm32-wasip1
 # `setup` ends by naming the folder in which it keeps Zig.
-zig_home=$(WASI_SDK_PATH='' target/release/wasmpi setup 2>&1 | tee /dev/stderr | sed -n 's/.* is ready in //p')
+# Opening /dev/stderr anew would empty a log file, unless that appends.
+zig_home=$(WASI_SDK_PATH='' target/release/wasmpi setup 2>&1 | tee -a /dev/stderr | sed -n 's/.* is ready in //p')
 for zig in "$zig_home"/zig-*/zig; do PATH=${zig%/*}:$PATH; done
 
 export PATH=$root/target/release:$tools/go-$go_version/bin:$PATH
