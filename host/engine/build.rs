@@ -15,10 +15,14 @@ const EXPRESS: &[&str] = &[
     "recv",
     "irecv",
     "sendrecv",
+    "wait",
     "waitall",
+    "cancel",
+    "test_cancelled",
     "barrier",
     "allreduce",
     "scan",
+    "alltoall",
     "put",
     "get",
     "accumulate",
@@ -33,17 +37,22 @@ fn main() -> std::io::Result<()> {
     });
     std::fs::write(out.join("constants.rs"), constants.collect::<String>())?;
     let entries: String = wasmpi_abi::functions().iter().map(entry).collect();
+    let shortcuts = wasmpi_abi::functions().iter().enumerate().filter_map(|(index, function)| {
+        Some(format!("{index} => {}, {};\n", shortcut(function)?, function.parameters.len()))
+    });
+    let shortcuts = format!("shortcuts! {{\n{}}}", shortcuts.collect::<String>());
+    std::fs::write(out.join("shortcuts.rs"), shortcuts)?;
     println!("cargo::rerun-if-changed=build.rs");
     std::fs::write(out.join("entries.rs"), format!("&[\n{entries}]"))
 }
 
-fn entry(function: &Function) -> String {
+fn shortcut(function: &Function) -> Option<String> {
     let name = function.name["MPI_".len()..].to_lowercase();
-    let express = if EXPRESS.contains(&&name[..]) {
-        format!(", calls::express::{name}")
-    } else {
-        String::new()
-    };
+    EXPRESS.contains(&&name[..]).then(|| format!("calls::express::{name}"))
+}
+
+fn entry(function: &Function) -> String {
+    let express = shortcut(function).map_or(String::new(), |path| format!(", {path}"));
     format!("entry!(|r, a| {{ let _ = (&r, a); {} }}{express}),\n", glue(function))
 }
 

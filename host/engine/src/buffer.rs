@@ -178,7 +178,7 @@ impl Buffer {
         } else if length > 0 {
             let (source, target) = (Source::Guest(self.rank), Target::Guest(to.rank));
             let (from, to) = (self.address + range.start, to.address + range.start);
-            host.copy(source, target, &[Move { from, to, length, count: 1, ..Move::default() }]);
+            host.copy(source, target, &[Move::block(from, to, length)]);
         }
     }
 

@@ -33,6 +33,15 @@ pub struct Finish {
 impl Flow {
     pub const DONE: Self = Self::Return(crate::mpi::SUCCESS as i64);
     pub const POLLED: Self = Self::Polled(crate::mpi::SUCCESS as i64);
+
+    /// Goes on with a call that waits without a task.
+    #[inline(always)]
+    pub fn retry(&self, r: &mut Rank, function: usize, arguments: &Arguments) -> Result<Self> {
+        match self {
+            Self::Finish(finish) => finish.or_wait(r),
+            _ => (ENTRIES[function].run)(r, arguments),
+        }
+    }
 }
 
 impl Rank<'_> {
@@ -91,6 +100,8 @@ impl Reply for Flow {
 
 pub struct Entry {
     pub run: fn(&mut Rank, &Arguments) -> Result<Flow>,
+    /// The same without its short cut.
+    pub general: fn(&mut Rank, &Arguments) -> Result<Flow>,
     pub may_suspend: bool,
 }
 
@@ -105,15 +116,79 @@ macro_rules! entry {
             $body.map(Reply::flow)
         }
         let run = |r: &mut Rank, a: &Arguments| $express(r, a).unwrap_or_else(|| general(r, a));
-        Entry { run, may_suspend: suspends(|$r, $a| $body) }
+        Entry { run, general, may_suspend: suspends(|$r, $a| $body) }
     }};
-    (|$r:ident, $a:ident| $body:expr) => {
-        Entry { run: |$r, $a| $body.map(Reply::flow), may_suspend: suspends(|$r, $a| $body) }
-    };
+    (|$r:ident, $a:ident| $body:expr) => {{
+        let run = |$r: &mut Rank, $a: &Arguments| $body.map(Reply::flow);
+        Entry { run, general: run, may_suspend: suspends(|$r, $a| $body) }
+    }};
 }
 
 /// In the order of [`wasmpi_abi::functions`].
 pub static ENTRIES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/entries.rs"));
+
+/// A function to call: its position in [`wasmpi_abi::functions`], or a type that stands for it.
+pub trait Callee: Copy + Send + Sync + 'static {
+    /// For a type, the function's number of parameters.
+    const ARITY: Option<usize>;
+
+    fn function(self) -> usize;
+
+    /// `None` if it is left to the function's general code.
+    #[doc(hidden)]
+    fn attempt(self, r: &mut Rank, arguments: &Arguments) -> Option<Result<Flow>>;
+}
+
+impl Callee for usize {
+    const ARITY: Option<usize> = None;
+
+    #[inline(always)]
+    fn function(self) -> usize {
+        self
+    }
+
+    #[inline(always)]
+    fn attempt(self, r: &mut Rank, arguments: &Arguments) -> Option<Result<Flow>> {
+        Some((ENTRIES[self].run)(r, arguments))
+    }
+}
+
+/// A driver's code that is compiled anew for each type of callee.
+pub trait WithCallee<T> {
+    fn with<C: Callee>(self, callee: C) -> T;
+}
+
+macro_rules! shortcuts {
+    ($($function:literal => $express:path, $arity:literal;)+) => {
+        /// Each function with a short cut has a type of its own, so that the driver's code can hold
+        /// that short cut, and keep its arguments in registers.
+        pub fn with_callee<T>(function: usize, driver: impl WithCallee<T>) -> T {
+            match function {
+                $($function => {
+                    #[derive(Clone, Copy)]
+                    struct Shortcut;
+                    impl Callee for Shortcut {
+                        const ARITY: Option<usize> = Some($arity);
+
+                        #[inline(always)]
+                        fn function(self) -> usize {
+                            $function
+                        }
+
+                        #[inline(always)]
+                        fn attempt(self, r: &mut Rank, a: &Arguments) -> Option<Result<Flow>> {
+                            $express(r, a)
+                        }
+                    }
+                    driver.with(Shortcut)
+                })+
+                _ => driver.with(function),
+            }
+        }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/shortcuts.rs"));
 
 /// Whether a function can wait or need a service. Any function can once the guest has made an
 /// error handler of its own.

@@ -162,6 +162,12 @@ impl<T> Table<T> {
         self.retire(handle)?.take()
     }
 
+    /// Like [`Table::remove`], with the dropping out of line.
+    #[inline(never)]
+    pub fn discard(&mut self, handle: i32) {
+        self.remove(handle);
+    }
+
     /// Ends a handle and leaves its object in the slot, where using it again saves building one.
     #[inline(always)]
     pub fn retire(&mut self, handle: i32) -> Option<&mut Option<T>> {

@@ -26,9 +26,11 @@ pub trait Host {
     /// A hint that these bytes are about to be read. It may name any range.
     fn prefetch(&self, _rank: u32, _address: u32, _length: u32) {}
 
-    /// Queues a frame for another shard of this machine, or gives it back if there is no room.
-    /// Frames from one shard to another arrive in order.
-    fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame>;
+    /// Queues a frame for another shard of this machine, and gives whether there was room. Only then
+    /// may it build the frame. Frames from one shard to another arrive in order.
+    fn post(&mut self, shard: u32, build: impl FnOnce() -> Frame, payload: Payload<'_>) -> bool
+    where
+        Self: Sized;
 
     /// Seconds since a moment that all ranks share.
     fn seconds(&mut self, rank: u32) -> f64;
@@ -40,7 +42,14 @@ pub trait Host {
 pub trait Inbox {
     /// Hands over a bounded number of frames, and at least one if there is any. When `deliver`
     /// gives `false`, the same sender's later frames may as well wait for the next time.
-    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]) -> bool);
+    fn drain(&mut self, deliver: impl FnMut(Frame, &[u8]) -> bool);
+
+    /// Shows the next frame of some sender, and gives whether `accept` wanted it. It is then gone,
+    /// and needs no dropping. The shard has nothing else to do, so this may spin for a few
+    /// microseconds until there is a frame.
+    fn intercept(&mut self, _accept: impl FnOnce(&Frame, &[u8]) -> bool) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +72,13 @@ pub struct Move {
     pub count: u32,
     pub from_stride: i64,
     pub to_stride: i64,
+}
+
+impl Move {
+    #[inline(always)]
+    pub fn block(from: u32, to: u32, length: u32) -> Self {
+        Self { from, to, length, count: 1, from_stride: 0, to_stride: 0 }
+    }
 }
 
 /// The bytes that travel beside a frame.

@@ -41,7 +41,7 @@ pub mod mpi {
 pub use buffer::Buffer;
 pub use config::{Config, Limits, Tuning};
 pub use describe::{describe_call, describe_handle};
-pub use dispatch::may_suspend;
+pub use dispatch::{Callee, WithCallee, may_suspend, with_callee};
 pub use error::Failure;
 pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target, Transfer};
 pub use network::{Arrivals, Extent, MAX_FRAME_BYTES, Network};

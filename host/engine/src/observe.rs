@@ -128,7 +128,9 @@ impl State {
         fn apart<T>(observer: &dyn Observer, tell: impl FnOnce(&dyn Observer) -> T) -> T {
             tell(observer)
         }
-        self.observer.as_deref().map(|observer| apart(observer, tell))
+        // Moving the closure once more keeps what it holds in registers until it is needed.
+        let observer = self.observer.as_deref()?;
+        Some(apart(observer, move |observer| tell(observer)))
     }
 
     #[inline(always)]
@@ -146,7 +148,7 @@ impl State {
         is_rendezvous: bool,
     ) {
         let holds =
-            self.observe(|observer| observer.matched(envelope, bytes, request, is_rendezvous));
+            self.observe(move |observer| observer.matched(envelope, bytes, request, is_rendezvous));
         if holds == Some(true) {
             self.request(envelope.to, request).pending += 1;
         }
@@ -154,12 +156,12 @@ impl State {
 }
 
 impl Rank<'_> {
+    #[inline(always)]
     pub fn observe_collective(&mut self, comm: &Comm, serial: u64, request: i32) {
-        let starts = self.request(request).starts;
         let entry = || Entry {
             context: comm.context,
             serial,
-            starts,
+            starts: self.requests.get(request).map_or(0, |request| request.starts),
             rank: comm.rank,
             side: comm.group.member(0),
             is_inter: comm.is_inter,

@@ -7,7 +7,7 @@ use crate::collective::Operands;
 use crate::error::{Error, Result};
 use crate::handles::Table;
 use crate::mpi;
-use crate::objects::Handler;
+use crate::objects::{Comm, Handler};
 use crate::protocol::{Bytes, Envelope, Key, too_short};
 use crate::state::{Rank, State};
 use crate::task::{Task, Waiter};
@@ -70,6 +70,19 @@ pub enum Landing {
     Collected(Bytes),
     /// As one member's value in a reduction.
     Operand(Rc<Operands>, u32),
+}
+
+impl Landing {
+    /// A plain buffer has nothing to drop, which the compiler takes a jump table to find.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        match self {
+            Self::Guest(Buffer { layout: None, .. }) => {
+                std::mem::forget(std::mem::replace(self, Self::Nowhere))
+            }
+            _ => *self = Self::Nowhere,
+        }
+    }
 }
 
 /// What a cancel has to take back.
@@ -156,7 +169,7 @@ impl Request {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_persistent(&self) -> bool {
         matches!(self.special.as_deref(), Some(Special::Persistent { .. }))
     }
@@ -165,6 +178,16 @@ impl Request {
     #[inline]
     pub fn outcome(&self) -> Result {
         self.error.as_ref().map_or(Ok(()), |error| Err(self.addressed(error)))
+    }
+
+    /// The same, which leaves the request without its error.
+    #[inline(always)]
+    pub fn take_outcome(&mut self) -> Result {
+        #[cold]
+        fn take(request: &mut Request) -> Result {
+            request.outcome().inspect_err(|_| request.error = None)
+        }
+        if self.error.is_some() { take(self) } else { Ok(()) }
     }
 
     #[cold]
@@ -186,6 +209,22 @@ impl Table<Request> {
         (request.owner, request.waiter, request.undo) = (owner, Waiter::Nobody, Undo::Nothing);
         request.status = Status::EMPTY;
         (handle, request)
+    }
+
+    /// Frees a complete request or makes it inactive. Gives its status, whether it is gone, and its outcome.
+    #[inline(always)]
+    pub fn conclude(&mut self, handle: i32) -> Option<(Status, bool, Result)> {
+        let request = self.get_mut(handle)?;
+        let (status, outcome) = (request.status, request.take_outcome());
+        let is_persistent = request.is_persistent();
+        if is_persistent {
+            (request.active, request.undo) = (false, Undo::Nothing);
+        } else if request.is_bare() {
+            self.retire(handle);
+        } else {
+            self.discard(handle);
+        }
+        Some((status, !is_persistent, outcome))
     }
 }
 
@@ -277,6 +316,21 @@ impl State {
     }
 }
 
+/// What a new request needs of its communicator, without a borrow or a count.
+#[derive(Clone, Copy)]
+pub struct CommName {
+    handle: i32,
+    /// Only ever compared.
+    handler: *const Handler,
+}
+
+impl Comm {
+    #[inline(always)]
+    pub fn named(&self, handle: i32) -> CommName {
+        CommName { handle, handler: &*self.handler }
+    }
+}
+
 impl Rank<'_> {
     #[inline]
     pub fn request(&mut self, handle: i32) -> &mut Request {
@@ -285,19 +339,17 @@ impl Rank<'_> {
 
     /// A request of a live communicator. There must be room for it.
     #[inline(always)]
-    pub fn request_on(&mut self, comm: i32, owner: Owner, undo: Undo) -> i32 {
-        let wanted = self.comm(comm).map(|comm| Rc::as_ptr(&comm.handler));
+    pub fn request_on(&mut self, comm: CommName, owner: Owner, undo: Undo) -> i32 {
+        #[cold]
+        fn change_handler(mut r: Rank, request: i32, comm: i32) {
+            r.request(request).handler = r.comm(comm).map(|comm| comm.handler.clone());
+        }
         let (handle, request) = self.requests.new_request(owner);
         request.undo = undo;
-        if request.handler.as_ref().map(Rc::as_ptr) != wanted {
-            self.change_handler(handle, comm);
+        if request.handler.as_deref().map(std::ptr::from_ref) != Some(comm.handler) {
+            change_handler(self.apart(), handle, comm.handle);
         }
         handle
-    }
-
-    #[cold]
-    fn change_handler(&mut self, request: i32, comm: i32) {
-        self.request(request).handler = self.comm(comm).map(|comm| comm.handler.clone());
     }
 
     /// A request that only the engine sees.

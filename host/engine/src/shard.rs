@@ -2,7 +2,7 @@
 
 use crate::calls;
 use crate::config::{Config, Limits};
-use crate::dispatch::{Arguments, ENTRIES, Flow};
+use crate::dispatch::{Arguments, Callee, ENTRIES, Flow};
 use crate::error::{Error, Failure, Result};
 use crate::host::{Host, Inbox};
 use crate::network::Network;
@@ -65,18 +65,29 @@ pub struct Shard {
 }
 
 impl Shard {
-    pub fn new(index: u32, config: Config, host: Box<dyn Host>, inbox: Box<dyn Inbox>) -> Self {
+    pub fn new(
+        index: u32,
+        config: Config,
+        host: impl Host + 'static,
+        inbox: impl Inbox + 'static,
+    ) -> Self {
         let calls = config.placement.ranks_of(index).map(|_| Vec::new()).collect();
-        Self { state: State::new(index, config, host, inbox), tasks: Slab::new(), calls }
+        Self {
+            state: State::new(index, config, Box::new(host), Box::new(inbox)),
+            tasks: Slab::new(),
+            calls,
+        }
     }
 
     pub fn set_observer(&mut self, observer: Rc<dyn Observer>) {
-        self.state.borrow_mut().observer = Some(observer);
+        let mut state = self.state.borrow_mut();
+        (state.observer, state.is_solitary) = (Some(observer), false);
     }
 
     /// A shard of a job that spans machines needs this before its first call.
     pub fn set_network(&mut self, network: Box<dyn Network>) {
-        self.state.borrow_mut().far.network = Some(network);
+        let mut state = self.state.borrow_mut();
+        (state.far.network, state.is_solitary) = (Some(network), false);
     }
 
     /// Lets a request complete that the observer has held.
@@ -87,28 +98,30 @@ impl Shard {
     /// Begins a call of the function at that position in [`wasmpi_abi::functions`].
     /// An `i32` argument comes sign-extended.
     pub fn start(&mut self, rank: u32, function: usize, arguments: &[i64; MAX_ARGUMENTS]) -> Step {
-        self.start_lending(rank, &[], function, arguments)
+        self.start_lending(rank, &[], function, || arguments)
     }
 
-    /// Like [`Shard::start`], and quicker for having the rank's memory at hand.
+    /// Like [`Shard::start`], and quicker for having the rank's memory at hand. It asks for the
+    /// arguments anew when it needs them in memory.
     #[inline(always)]
-    pub fn start_lending(
+    pub fn start_lending<A: std::borrow::Borrow<Arguments>>(
         &mut self,
         rank: u32,
         memory: &[Cell<u32>],
-        function: usize,
-        arguments: &[i64; MAX_ARGUMENTS],
+        callee: impl Callee,
+        arguments: impl Fn() -> A,
     ) -> Step {
         let mut state = self.state.borrow_mut();
         let r = &mut Rank { state: &mut state, id: rank, memory };
         // Otherwise every call would go through the code that drops a task or an error.
-        let flow = ManuallyDrop::new((ENTRIES[function].run)(r, arguments));
+        let flow = ManuallyDrop::new(callee.attempt(r, A::borrow(&arguments())));
         match *flow {
-            Ok(Flow::Return(value)) if state.is_quiet() => Step::Return(value),
-            Ok(Flow::Polled(value)) if state.is_quiet() => Step::Yield(value),
+            Some(Ok(Flow::Return(value))) if state.is_quiet() => Step::Return(value),
+            Some(Ok(Flow::Polled(value))) if state.is_quiet() => Step::Yield(value),
             _ => {
                 drop(state);
-                self.go_on(rank, function, arguments, ManuallyDrop::into_inner(flow))
+                let flow = ManuallyDrop::into_inner(flow);
+                self.go_on(rank, memory, callee.function(), A::borrow(&arguments()), flow)
             }
         }
     }
@@ -117,11 +130,24 @@ impl Shard {
     fn go_on(
         &mut self,
         rank: u32,
+        memory: &[Cell<u32>],
         function: usize,
         arguments: &Arguments,
-        mut flow: Result<Flow>,
+        flow: Option<Result<Flow>>,
     ) -> Step {
         let mut state = self.state.borrow_mut();
+        let r = &mut Rank { state: &mut state, id: rank, memory };
+        let mut flow = flow.unwrap_or_else(|| (ENTRIES[function].general)(r, arguments));
+        if let Ok(waiting @ (Flow::Finish(_) | Flow::Again)) = &flow
+            && r.state.linger()
+        {
+            flow = waiting.retry(r, function, arguments);
+        }
+        match flow {
+            Ok(Flow::Return(value)) if state.is_quiet() => return Step::Return(value),
+            Ok(Flow::Polled(value)) if state.is_quiet() => return Step::Yield(value),
+            _ => {}
+        }
         let calls = &mut self.calls[state.processes.position(rank)];
         if let Ok(Flow::Finish(_) | Flow::Again) = flow
             && state.is_quiet()
@@ -166,19 +192,12 @@ impl Shard {
         let position = state.processes.position(rank);
         let calls = &mut self.calls[position];
         // Most waits take no task, and have nothing else going on.
-        if let Some(Call {
-            flow: flow @ Ok(Flow::Finish(_) | Flow::Again),
-            function,
-            arguments,
-            ..
-        }) = calls.last_mut()
+        if let Some(Call { flow, function, arguments, .. }) = calls.last_mut()
+            && let Ok(waiting @ (Flow::Finish(_) | Flow::Again)) = &*flow
             && state.is_quiet()
         {
             let r = &mut Rank { state: &mut state, id: rank, memory };
-            let next = ManuallyDrop::new(match *flow {
-                Ok(Flow::Finish(finish)) => finish.or_wait(r),
-                _ => (ENTRIES[*function].run)(r, arguments),
-            });
+            let next = ManuallyDrop::new(waiting.retry(r, *function, arguments));
             match *next {
                 Ok(Flow::Return(value)) if state.is_quiet() => {
                     // Nothing in it needs dropping.
@@ -238,17 +257,13 @@ impl Shard {
             let outcome = match &mut call.flow {
                 Ok(Flow::Return(value)) => return Step::Return(*value),
                 Ok(Flow::Polled(value)) => return Step::Yield(*value),
-                Ok(Flow::Finish(finish)) => {
-                    match finish.or_wait(&mut state.borrow_mut().rank(rank)) {
-                        Ok(Flow::Finish(_)) => return Step::Wait,
-                        outcome => outcome,
-                    }
-                }
-                Ok(Flow::Again) => {
-                    let run = ENTRIES[call.function].run;
-                    match run(&mut state.borrow_mut().rank(rank), &call.arguments) {
-                        Ok(Flow::Again) => return Step::Wait,
-                        outcome => outcome,
+                Ok(waiting @ (Flow::Finish(_) | Flow::Again)) => {
+                    let mut state = state.borrow_mut();
+                    call.flow =
+                        waiting.retry(&mut state.rank(rank), call.function, &call.arguments);
+                    match call.flow {
+                        Ok(Flow::Finish(_) | Flow::Again) => return Step::Wait,
+                        _ => continue,
                     }
                 }
                 Ok(Flow::Later(work)) => {
@@ -321,6 +336,13 @@ impl Shard {
     #[inline]
     pub fn has_backlog(&self) -> bool {
         self.state.borrow().links.has_backlog()
+    }
+
+    /// Whether it has a rank that was woken, or a backlog.
+    #[inline(always)]
+    pub fn needs_driving(&self) -> bool {
+        let state = self.state.borrow();
+        !state.woken.is_empty() | state.links.has_backlog()
     }
 
     /// Whether a rank was told to wait, and has not been woken.

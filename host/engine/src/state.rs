@@ -4,11 +4,11 @@ use crate::budget::Budget;
 use crate::collective::Meetings;
 use crate::config::Config;
 use crate::datatype::Datatype;
-use crate::host::{Host, Inbox};
+use crate::host::Host;
 use crate::objects::Info;
 use crate::observe::Observer;
 use crate::process::Process;
-use crate::protocol::{Far, Links};
+use crate::protocol::{Far, Intake, Links, Outlet, Vigil};
 use crate::task::{Ready, Waiter};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -19,9 +19,9 @@ pub struct State {
     /// Among all shards of the job.
     pub index: u32,
     pub processes: Processes,
-    pub host: Box<dyn Host>,
+    pub host: Box<dyn Outlet>,
     /// `None` while it is being drained.
-    pub inbox: Option<Box<dyn Inbox>>,
+    pub inbox: Option<Box<dyn Intake>>,
     pub observer: Option<Rc<dyn Observer>>,
     pub links: Links,
     pub far: Far,
@@ -34,6 +34,9 @@ pub struct State {
     pub current: Waiter,
     /// Ranks whose calls can move.
     pub woken: VecDeque<u32>,
+    /// Whether the shard has one rank, and neither an observer nor a network.
+    pub is_solitary: bool,
+    pub vigil: Vigil,
     pub predefined: Vec<Option<Rc<Datatype>>>,
     /// `MPI_INFO_ENV`.
     pub environment: Info,
@@ -108,8 +111,8 @@ impl State {
     pub fn new(
         index: u32,
         config: Config,
-        host: Box<dyn Host>,
-        inbox: Box<dyn Inbox>,
+        host: Box<dyn Outlet>,
+        inbox: Box<dyn Intake>,
     ) -> Rc<RefCell<Self>> {
         let budget = Budget::new(config.limits.host_bytes);
         let ranks = config.placement.ranks_of(index);
@@ -129,6 +132,8 @@ impl State {
                 errands: 0,
                 current: Waiter::Nobody,
                 woken: VecDeque::new(),
+                is_solitary: direct == 1,
+                vigil: Vigil::Off,
                 predefined: Datatype::all_predefined(),
                 environment: environment(&config),
                 budget,
@@ -173,6 +178,12 @@ impl Rank<'_> {
     #[inline(always)]
     pub fn host(&mut self) -> &mut dyn Host {
         &mut *self.state.host
+    }
+
+    /// For code that is not inlined. Lending it a copy lets this one stay in registers.
+    #[inline(always)]
+    pub fn apart(&mut self) -> Rank<'_> {
+        Rank { state: self.state, id: self.id, memory: self.memory }
     }
 
     pub fn budget(&self) -> Rc<Budget> {

@@ -5,6 +5,7 @@
 
 use crate::error::{Error, Result};
 use crate::mpi;
+use crate::protocol::Vigil;
 use crate::state::{Rank, State};
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
@@ -79,6 +80,8 @@ impl State {
         }
         if std::mem::take(&mut process.waiting) {
             self.woken.push_back(rank);
+        } else if self.vigil == Vigil::Kept {
+            self.vigil = Vigil::Rewarded;
         }
     }
 }

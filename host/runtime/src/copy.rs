@@ -126,16 +126,41 @@ pub unsafe fn copy_past_caches(from: *const u8, to: *mut u8, length: usize) {
 /// All blocks of the move must be valid.
 #[inline(always)]
 pub unsafe fn strided(mut from: *const u8, mut to: *mut u8, step: &Move, length: usize) {
-    for _ in 0..step.count {
+    let (from_stride, to_stride) = (step.from_stride as isize, step.to_stride as isize);
+    let mut copy_blocks = |count: isize| {
+        let at = |index| {
+            (
+                from.wrapping_offset(from_stride.wrapping_mul(index)),
+                to.wrapping_offset(to_stride.wrapping_mul(index)),
+            )
+        };
         // SAFETY: the caller vouches for the blocks.
-        unsafe { copy(from, to, length) };
-        from = from.wrapping_offset(step.from_stride as isize);
-        to = to.wrapping_offset(step.to_stride as isize);
-    }
+        (0..count).map(at).for_each(|(from, to)| unsafe { copy(from, to, length) });
+        (from, to) = at(count);
+    };
+    // A turn of the loop takes a cycle, in which two short blocks could move.
+    (0..step.count / 4).for_each(|_| copy_blocks(4));
+    (0..step.count % 4).for_each(|_| copy_blocks(1));
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn any_number_of_blocks_is_copied_in_either_direction() {
+        for (count, to_stride) in (0..10).flat_map(|count| [(count, 5), (count, -5)]) {
+            let step = super::Move { count, from_stride: 3, to_stride, ..Default::default() };
+            let from: Vec<u8> = (1..=30).collect();
+            let (mut to, mut expected) = ([0; 100], [0; 100]);
+            for block in 0..count as usize {
+                let start = (50 + block as i64 * to_stride) as usize;
+                expected[start..][..2].copy_from_slice(&from[3 * block..][..2]);
+            }
+            // SAFETY: nine such blocks lie within both arrays.
+            unsafe { super::strided(from.as_ptr(), to.as_mut_ptr().add(50), &step, 2) };
+            assert_eq!(to, expected, "{count} blocks, {to_stride} apart");
+        }
+    }
+
     #[test]
     fn any_length_and_alignment_copies_as_memmove_does() {
         for length in [0, 4, 7, 8, 9, 16, 17, 32, 33, 64, 127, 2047, 2048, 2049, 2175, 5000] {

@@ -95,8 +95,8 @@ impl Core {
         self: &Arc<Self>,
         index: u32,
         config: Config,
-        host: Box<dyn Host>,
-        inbox: Box<dyn Inbox>,
+        host: impl Host + 'static,
+        inbox: impl Inbox + 'static,
     ) -> (Shard, Insight) {
         let (Observation { model, schedule, trace, .. }, guests) =
             (&self.observation, Rc::new(NativeGuests(self.clone())));
@@ -112,7 +112,7 @@ impl Core {
             return (shard, Insight { tracer, ..Insight::default() });
         };
         let (simulation, shard) =
-            Simulation::new(config, (*model, schedule), host, guests, tracer.clone());
+            Simulation::new(config, (*model, schedule), Box::new(host), guests, tracer.clone());
         (shard, Insight { simulation: Some(simulation), end: None, tracer })
     }
 }

@@ -167,7 +167,7 @@ impl Memories {
     #[inline]
     pub fn prefetch(&self, rank: u32, address: u32, length: u32) {
         let start = self.region(rank).base.wrapping_add(address as usize);
-        wasmpi_sync::prefetch_bytes(std::ptr::slice_from_raw_parts_mut(start, length as usize));
+        wasmpi_sync::Lines::of(std::ptr::slice_from_raw_parts(start, length as usize)).prefetch();
     }
 
     /// The pages of all memories that are in physical memory.

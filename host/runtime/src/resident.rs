@@ -7,8 +7,12 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub fn page_bytes() -> usize {
-    // SAFETY: the call takes no pointers.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+    // wasmtime asks for a stack's guard page whenever it resumes a fiber.
+    static BYTES: LazyLock<usize> = LazyLock::new(|| {
+        // SAFETY: the call takes no pointers.
+        unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+    });
+    *BYTES
 }
 
 /// Physical memory, or the control group's share of it.

@@ -3,11 +3,13 @@
 //! The modules use only `primitives`, so that the tests can build them again on top of `loom`.
 
 mod doorbell;
+mod lines;
 mod primitives;
 mod ring;
 mod role;
 
 pub use doorbell::Doorbell;
+pub use lines::Lines;
 pub use primitives::prepare;
-pub use ring::{Consumer, Producer, Upcoming, Watcher, prefetch_bytes, ring};
+pub use ring::{Consumer, Producer, Watcher, ring};
 pub use role::{Claim, Role};

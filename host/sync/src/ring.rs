@@ -4,14 +4,16 @@
 //! between cores in one transfer. The bytes go in a second ring, where they can never be mistaken
 //! for such a number.
 
+use super::lines::{LINE_BYTES, Lines};
 use super::primitives::{Arc, AtomicU32, UnsafeCell, prefetch, prefetch_for_write};
 use crossbeam_utils::CachePadded;
 use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-const LINE_BYTES: u32 = 64;
 const PREFETCHED_SLOTS: u32 = 5;
-const PREFETCHED_BYTES: u32 = 2048;
+/// A core that reads some bytes fetches up to this many more, and so would take from the producer
+/// the lines that it is about to write.
+const MAX_GAP_BYTES: u32 = 1024;
 /// A producer that finds the ring full keeps reading the consumer's position, which makes each
 /// write of that a miss.
 const VALUES_PER_RELEASE: usize = 32;
@@ -90,7 +92,8 @@ pub fn ring<T>(slots: u32, bytes: u32) -> (Producer<T>, Consumer<T>, Watcher<T>)
 impl<T> Shared<T> {
     #[inline]
     fn slot(&self, position: u32) -> &Slot<T> {
-        &self.slots[position as usize & (self.slots.len() - 1)]
+        // SAFETY: there is a slot, so the masked position is below their number.
+        unsafe { self.slots.get_unchecked(position as usize & (self.slots.len() - 1)) }
     }
 
     /// The slot at the position, if its value is there.
@@ -123,77 +126,54 @@ impl<T> Shared<T> {
         let room = capacity - (at.bytes & (capacity - 1));
         let start = at.bytes.wrapping_add(if rounded > room { room } else { 0 });
         let pointer = self.lines.cast::<u8>().wrapping_add((start & (capacity - 1)) as usize);
-        let after =
-            Position { slots: at.slots.wrapping_add(1), bytes: start.wrapping_add(rounded) };
+        // With at most half of the ring, a value fits an empty one wherever that starts.
+        let taken = (rounded + MAX_GAP_BYTES.min(4 * rounded)).min(capacity / 2);
+        let after = Position { slots: at.slots.wrapping_add(1), bytes: start.wrapping_add(taken) };
         (std::ptr::slice_from_raw_parts_mut(pointer, length as usize), after)
     }
 }
 
-/// The cache lines that a producer will write next: some slots, and some bytes.
-#[derive(Clone, Copy, Default)]
-pub struct Upcoming([Lines; 2]);
-
-#[derive(Clone, Copy, Default)]
-struct Lines {
-    address: usize,
-    bytes: usize,
-}
-
-impl Lines {
-    #[inline(always)]
-    fn of(bytes: *mut [u8]) -> Self {
-        let before = bytes.addr() % LINE_BYTES as usize;
-        Self {
-            address: bytes.addr() - before,
-            bytes: before + bytes.len().min(PREFETCHED_BYTES as usize),
-        }
-    }
-
-    #[inline(always)]
-    fn each(self, act: impl Fn(*const u8)) {
-        let mut offset = 0;
-        while offset < self.bytes {
-            act(std::ptr::without_provenance(self.address + offset));
-            offset += LINE_BYTES as usize;
-        }
-    }
-}
-
-/// Starts to fetch the first of the bytes, which need not be valid.
-#[inline(always)]
-pub fn prefetch_bytes(bytes: *mut [u8]) {
-    Lines::of(bytes).each(prefetch);
-}
-
-impl Upcoming {
-    /// Starts to take the lines from the consumer's core, which is half of a value's way there.
-    #[inline(always)]
-    pub fn prefetch(self) {
-        self.0.into_iter().for_each(|lines| lines.each(prefetch_for_write));
-    }
-}
-
 impl<T> Producer<T> {
-    /// Where the next values will go, if there are that many, with that many bytes together.
+    /// Where that many of the next values will go.
     #[inline(always)]
-    pub fn upcoming(&self, values: u32, bytes: u32) -> Upcoming {
-        let address = std::ptr::from_ref(self.shared.slot(self.position.slots)).addr();
-        let slots = Lines { address, bytes: values as usize * size_of::<Slot<T>>() };
-        Upcoming([
-            slots,
-            Lines::of(self.shared.place(self.position, bytes.min(PREFETCHED_BYTES)).0),
-        ])
+    pub fn upcoming_slots(&self, count: u32) -> Lines {
+        let first = std::ptr::from_ref(self.shared.slot(self.position.slots));
+        Lines::of(std::ptr::slice_from_raw_parts(
+            first.cast(),
+            count as usize * size_of::<Slot<T>>(),
+        ))
     }
 
-    /// Queues a value with `length` bytes that `fill` writes, or gives it back if there is no room.
+    /// Starts to take the slot of a later value from the consumer's core.
     #[inline(always)]
-    pub fn push(&mut self, value: T, length: usize, fill: impl FnOnce(&mut [u8])) -> Result<(), T> {
+    pub fn prefetch_slot(&self, skipped: u32) {
+        let slot = self.shared.slot(self.position.slots.wrapping_add(skipped));
+        prefetch_for_write(std::ptr::from_ref(slot).cast());
+    }
+
+    /// Where the bytes of the next two values will go, if each has that many.
+    #[inline(always)]
+    pub fn upcoming_bytes(&self, length: u32) -> [Lines; 2] {
+        let (first, after) = self.shared.place(self.position, length);
+        [Lines::of(first), Lines::of(self.shared.place(after, length).0)]
+    }
+
+    /// Queues a value with `length` bytes that `fill` writes, and gives whether there was room.
+    /// Only then is the value built, which can thus happen in its slot.
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        build: impl FnOnce() -> T,
+        length: usize,
+        fill: impl FnOnce(&mut [u8]),
+    ) -> bool {
         let shared = &*self.shared;
         assert!(length <= shared.capacity_bytes() as usize / 2);
         let (bytes, after) = shared.place(self.position, length as u32);
         let fits = |consumed: Position| {
             after.slots.wrapping_sub(consumed.slots) as usize <= shared.slots.len()
-                && after.bytes.wrapping_sub(consumed.bytes) <= shared.capacity_bytes()
+                && (length == 0
+                    || after.bytes.wrapping_sub(consumed.bytes) <= shared.capacity_bytes())
         };
         if !fits(self.known_consumed) {
             self.known_consumed = Position {
@@ -201,7 +181,7 @@ impl<T> Producer<T> {
                 bytes: shared.consumed[1].load(Acquire),
             };
             if !fits(self.known_consumed) {
-                return Err(value);
+                return false;
             }
         }
         if length > 0 {
@@ -210,31 +190,57 @@ impl<T> Producer<T> {
         }
         let slot = shared.slot(self.position.slots);
         // SAFETY: the consumer has taken the slot's last value, and waits for `turn`.
-        slot.value.with_mut(|place| unsafe { place.write(MaybeUninit::new(value)) });
+        slot.value.with_mut(|place| unsafe { place.write(MaybeUninit::new(build())) });
         slot.length.store(length as u32, Relaxed);
         slot.turn.store(after.slots, Release);
         self.position = after;
-        Ok(())
+        true
     }
 }
 
 impl<T> Consumer<T> {
+    #[inline(always)]
+    pub fn has_values(&self) -> bool {
+        self.shared.published(self.position.slots).is_some()
+    }
+
+    /// Shows the next value, if there is one, and gives whether `accept` wanted it. It is then
+    /// gone without being dropped.
+    #[inline(always)]
+    pub fn take_if(&mut self, accept: impl FnOnce(&T, &[u8]) -> bool) -> bool {
+        let shared = &*self.shared;
+        let Some(slot) = shared.published(self.position.slots) else { return false };
+        let (bytes, after) = shared.place(self.position, slot.length.load(Relaxed));
+        // SAFETY: the value and its bytes were published, and stay until `consumed` passes.
+        let is_taken =
+            slot.value.with_mut(|place| unsafe { accept((*place).assume_init_ref(), &*bytes) });
+        if is_taken {
+            self.position = after;
+            shared.release(after);
+        }
+        is_taken
+    }
+
     /// Hands over what has come, up to one ring's worth, for as long as `take` gives `true`.
-    #[inline]
+    #[inline(always)]
     pub fn drain(&mut self, mut take: impl FnMut(T, &[u8]) -> bool) {
         let shared = &*self.shared;
         let mut taken = 0;
         while let Some(slot) = shared.published(self.position.slots) {
             let (bytes, after) = shared.place(self.position, slot.length.load(Relaxed));
-            // The bytes travel while the value is looked at.
-            prefetch_bytes(bytes);
             // SAFETY: the value was published, and moving on below means that it is read only once.
             let value = slot.value.with_mut(|place| unsafe { place.read().assume_init() });
             self.position = after;
-            // Three values in a row suggest more, whose lines can travel side by side.
-            let nearest = if taken == 2 { 0 } else { PREFETCHED_SLOTS - 1 };
-            for skipped in (nearest..PREFETCHED_SLOTS).filter(|_| taken >= 2) {
-                prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(skipped))).cast());
+            let ask = |skipped| {
+                prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(skipped))).cast())
+            };
+            match taken {
+                0 | 1 if bytes.is_empty() => {}
+                // Its bytes take time to come, and another value's line can travel with them.
+                0 | 1 => ask(0),
+                // Three values in a row suggest more, whose lines can travel side by side.
+                2 => (0..PREFETCHED_SLOTS).for_each(ask),
+                _ => ask(PREFETCHED_SLOTS - 1),
             }
             // SAFETY: the producer wrote these bytes, and leaves them alone until `consumed` passes.
             let goes_on = take(value, unsafe { &*bytes });

@@ -27,6 +27,8 @@ mod primitives {
 
 #[path = "../src/doorbell.rs"]
 mod doorbell;
+#[path = "../src/lines.rs"]
+mod lines;
 #[path = "../src/ring.rs"]
 mod ring;
 #[path = "../src/role.rs"]
@@ -48,11 +50,10 @@ fn a_ring_keeps_order_and_bytes_while_it_wraps_and_fills() {
         let (mut producer, mut consumer, _) = ring::ring::<Box<usize>>(2, 256);
         let sender = thread::spawn(move || {
             for (index, length) in LENGTHS.into_iter().enumerate() {
-                while producer
-                    .push(Box::new(index), length, |bytes| bytes.fill(index as u8))
-                    .is_err()
-                {
-                    producer.upcoming(1, 64).prefetch();
+                while !producer.push(|| Box::new(index), length, |bytes| bytes.fill(index as u8)) {
+                    producer.prefetch_slot(1);
+                    producer.upcoming_slots(1).prefetch_for_write();
+                    producer.upcoming_bytes(64)[0].prefetch();
                     thread::yield_now();
                 }
             }
@@ -71,12 +72,50 @@ fn a_ring_keeps_order_and_bytes_while_it_wraps_and_fills() {
 }
 
 #[test]
+fn a_value_that_is_looked_at_stays_until_it_is_accepted() {
+    model(|| {
+        let (mut producer, mut consumer, _) = ring::ring::<u8>(2, 128);
+        let sender = thread::spawn(move || {
+            for value in 0..3 {
+                while !producer.push(|| value, 64, |bytes| bytes.fill(value)) {
+                    thread::yield_now();
+                }
+            }
+        });
+        for expected in 0..3 {
+            while !consumer.has_values() {
+                thread::yield_now();
+            }
+            for accepts in [false, true] {
+                let is_taken = consumer.take_if(|&value, bytes| {
+                    assert_eq!((value, bytes), (expected, &[expected; 64][..]));
+                    accepts
+                });
+                assert_eq!(is_taken, accepts);
+            }
+        }
+        sender.join().unwrap();
+    });
+}
+
+#[test]
+fn an_empty_ring_has_room_for_any_length_wherever_it_stands() {
+    model(|| {
+        let (mut producer, mut consumer, _) = ring::ring::<()>(2, 4096);
+        for length in (0..60).map(|turn| 2048 - turn * turn * 37 % 2048) {
+            assert!(producer.push(|| (), length, |bytes| bytes.fill(1)), "{length} bytes");
+            assert!(consumer.take_if(|_, bytes| bytes.len() == length));
+        }
+    });
+}
+
+#[test]
 fn a_ring_drops_what_nobody_consumed() {
     model(|| {
         let (value, (mut producer, mut consumer, watcher)) = (Arc::new(()), ring::ring(4, 64));
-        assert!(producer.push(value.clone(), 0, |_| {}).is_ok());
+        assert!(producer.push(|| value.clone(), 0, |_| {}));
         consumer.drain(|_, _| true);
-        assert!(producer.push(value.clone(), 0, |_| {}).is_ok());
+        assert!(producer.push(|| value.clone(), 0, |_| {}));
         drop((producer, consumer, watcher));
         assert_eq!(Arc::strong_count(&value), 1);
     });
@@ -89,7 +128,7 @@ fn a_sleeper_never_misses_a_value() {
         let bell = Arc::new(doorbell::Doorbell::default());
         let ringer = bell.clone();
         let sender = thread::spawn(move || {
-            producer.push(7, 0, |_| {}).unwrap();
+            assert!(producer.push(|| 7, 0, |_| {}));
             ringer.ring();
         });
         bell.sleep_unless(|| watcher.has_values(), None);
@@ -115,7 +154,7 @@ fn a_role_passes_a_ring_between_threads_without_loss_or_reordering() {
         };
         let helped = role.clone();
         let helper = thread::spawn(move || {
-            (1..=2).for_each(|value| producer.push(value, 0, |_| {}).unwrap());
+            (1..=2).for_each(|value| assert!(producer.push(|| value, 0, |_| {})));
             helped.try_claim().map(drain);
         });
         drain(role.claim());

@@ -123,7 +123,7 @@ impl Host for Page {
         }
     }
 
-    fn post(&mut self, _: u32, _: Frame, _: Payload<'_>) -> Result<(), Frame> {
+    fn post(&mut self, _: u32, _: impl FnOnce() -> Frame, _: Payload<'_>) -> bool {
         unreachable!("the simulation has the network")
     }
 

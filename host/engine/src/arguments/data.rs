@@ -4,7 +4,7 @@
 
 use super::Arg;
 use crate::buffer::{Blocks, Buffer, Misfit};
-use crate::datatype::Datatype;
+use crate::datatype::{Basic, Datatype};
 use crate::error::{Error, Result};
 use crate::mpi;
 use crate::state::Rank;
@@ -121,14 +121,9 @@ impl Data {
     /// One such buffer after another, for each of `peers`.
     #[inline(always)]
     pub fn blocks(self, r: &Rank, peers: u32) -> Result<Blocks> {
-        let whole = self.count.value.checked_mul(peers.into()).and_then(|count| {
-            r.plain_array(self.start.address(), count, self.datatype.value as i32)
-        });
-        match whole.filter(|whole| whole.bytes > 0) {
-            Some(Buffer { rank, address, bytes, .. }) => {
-                let first = Buffer { rank, address, bytes: bytes / peers, layout: None };
-                Ok(Blocks::Regular { stride: first.bytes, first })
-            }
+        let (address, datatype) = (self.start.address(), self.datatype.value as i32);
+        match r.plain_blocks(address, self.count.value, datatype, peers) {
+            Some(blocks) => Ok(blocks),
             None => self.any_blocks(r, peers),
         }
     }
@@ -237,13 +232,32 @@ impl Rank<'_> {
     /// Nearly every buffer is a plain array in the memory at hand, and needs no fuller check.
     #[inline(always)]
     pub fn plain_array(&self, address: u32, count: i64, datatype: i32) -> Option<Buffer> {
-        let bytes = self
-            .datatype(datatype)
-            .filter(|datatype| datatype.committed.get())?
-            .dense_bytes(count)?;
-        let fits = address > mpi::IN_PLACE as u32
-            && u64::from(address) + u64::from(bytes) <= self.lent_bytes();
-        if fits { Some(Buffer { rank: self.id, address, bytes, layout: None }) } else { None }
+        let size = match Basic::dense_size(datatype) {
+            Some(size) => size,
+            None => {
+                self.datatype(datatype).filter(|datatype| datatype.committed.get())?.dense_size?
+            }
+        };
+        let bytes = u64::from(u32::try_from(count).ok()?) * u64::from(size);
+        // A memory has at most 2³² bytes, so those after such an address can be counted.
+        let is_array = address > mpi::IN_PLACE as u32 || bytes == 0 && !self.memory.is_empty();
+        let fits = is_array && u64::from(address) + bytes <= self.lent_bytes();
+        fits.then(|| Buffer { rank: self.id, address, bytes: bytes as u32, layout: None })
+    }
+
+    /// One such array after another for each of `peers`, if they hold anything.
+    #[inline(always)]
+    pub fn plain_blocks(
+        &self,
+        address: u32,
+        count: i64,
+        datatype: i32,
+        peers: u32,
+    ) -> Option<Blocks> {
+        let whole = self.plain_array(address, count.checked_mul(peers.into())?, datatype)?.bytes;
+        let bytes = whole.checked_div(peers).filter(|&bytes| bytes > 0)?;
+        let first = Buffer { rank: self.id, address, bytes, layout: None };
+        Some(Blocks::Regular { stride: bytes, first })
     }
 
     /// A buffer's bytes in host memory, if the budget has room for them and for a copy.

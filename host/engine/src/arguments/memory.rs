@@ -3,6 +3,7 @@
 use super::{Arg, Decode};
 use crate::config::Limits;
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::mpi;
 use crate::request::Status;
 use crate::state::Rank;
@@ -48,15 +49,16 @@ impl<'a> Rank<'a> {
     /// The range must have been checked.
     #[inline(always)]
     fn word(&self, address: u32) -> u32 {
-        self.lent_word(address)
-            .map_or_else(|| self.word_from_host(address), |word| u32::from_le(word.get()))
-    }
-
-    #[cold]
-    fn word_from_host(&self, address: u32) -> u32 {
-        let mut bytes = [0; 4];
-        self.state.host.read(self.id, address, &mut bytes);
-        u32::from_le_bytes(bytes)
+        #[cold]
+        fn from_host(host: &dyn Host, rank: u32, address: u32) -> u32 {
+            let mut bytes = [0; 4];
+            host.read(rank, address, &mut bytes);
+            u32::from_le_bytes(bytes)
+        }
+        match self.lent_word(address) {
+            Some(word) => u32::from_le(word.get()),
+            None => from_host(&*self.state.host, self.id, address),
+        }
     }
 
     /// The range must have been checked.
@@ -69,7 +71,7 @@ impl<'a> Rank<'a> {
     }
 
     /// The range must have been checked.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, address: u32, bytes: &[u8]) {
         self.state.host.write(self.id, address, bytes);
     }
@@ -297,52 +299,62 @@ impl StatusOut {
     pub const BYTES: u64 = STATUS_BYTES as u64;
 
     /// A status in memory that was checked otherwise.
+    #[inline(always)]
     pub fn at_address(address: u32) -> Self {
         Self(address)
+    }
+
+    #[inline(always)]
+    pub fn is_ignored(self) -> bool {
+        self.0 == 0
     }
 
     /// The index must be below the length that was checked.
     #[inline(always)]
     pub fn at(self, index: usize) -> Self {
-        if self.0 == 0 { self } else { Self(self.0 + index as u32 * STATUS_BYTES) }
+        if self.is_ignored() { self } else { Self(self.0 + index as u32 * STATUS_BYTES) }
     }
 
     /// Sets all but the error field, which MPI leaves alone in most calls.
     #[inline(always)]
     pub fn set(self, r: &mut Rank, status: Status) {
-        if self.0 == 0 {
+        if self.is_ignored() {
             return;
         }
-        let words = [
-            (0, status.source as u32),
-            (STATUS_TAG_OFFSET, status.tag as u32),
-            (STATUS_COUNT_OFFSET, status.bytes as u32),
-            (STATUS_COUNT_OFFSET + 4, (status.bytes >> 32) as u32),
-            (STATUS_CANCELLED_OFFSET, status.cancelled.into()),
-        ];
+        let words = || {
+            [
+                (0, status.source as u32),
+                (STATUS_TAG_OFFSET, status.tag as u32),
+                (STATUS_COUNT_OFFSET, status.bytes as u32),
+                (STATUS_COUNT_OFFSET + 4, (status.bytes >> 32) as u32),
+                (STATUS_CANCELLED_OFFSET, status.cancelled.into()),
+            ]
+        };
         match r.lent_words(self.0, STATUS_BYTES / 4) {
             Some(cells) => {
-                for (offset, word) in words {
+                for (offset, word) in words() {
                     cells[offset as usize / 4].set(word.to_le());
                 }
             }
-            None => self.set_through_host(r, words),
+            None => self.set_through_host(r.apart(), words()),
         }
     }
 
     #[inline(never)]
-    fn set_through_host(self, r: &mut Rank, words: [(u32, u32); 5]) {
+    fn set_through_host(self, mut r: Rank, words: [(u32, u32); 5]) {
         words.into_iter().for_each(|(offset, word)| r.set_word(self.0 + offset, word));
     }
 
     /// The status of a null or inactive request.
+    #[inline(always)]
     pub fn set_empty(self, r: &mut Rank) {
         self.set(r, Status::EMPTY);
         self.set_error(r, mpi::SUCCESS);
     }
 
+    #[inline(always)]
     pub fn set_error(self, r: &mut Rank, code: i32) {
-        if self.0 != 0 {
+        if !self.is_ignored() {
             self.error().set(r, code);
         }
     }
@@ -355,6 +367,7 @@ impl StatusOut {
         Out::int_at(self.0 + STATUS_TAG_OFFSET)
     }
 
+    #[inline(always)]
     pub fn error(self) -> Out {
         Out::int_at(self.0 + STATUS_ERROR_OFFSET)
     }
@@ -363,6 +376,7 @@ impl StatusOut {
         Out { address: self.0 + STATUS_COUNT_OFFSET, wide: true }
     }
 
+    #[inline(always)]
     pub fn cancelled(self) -> Out {
         Out::int_at(self.0 + STATUS_CANCELLED_OFFSET)
     }

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::request::query_generalized;
 use crate::dispatch::Finish;
-use crate::request::{Owner, Request, Status, Undo};
+use crate::request::{Owner, Request};
 use crate::task::Waiter;
 use smallvec::SmallVec;
 
@@ -11,35 +11,12 @@ use smallvec::SmallVec;
 #[inline(always)]
 pub fn conclude(r: &mut Rank, Finish { request: handle, slot, status }: Finish) -> Result {
     // It is gone if an array named it twice.
-    let Some(request) = r.requests.get_mut(handle) else { return Ok(()) };
-    if !request.is_bare() {
-        return conclude_fully(r, Finish { request: handle, slot, status });
-    }
-    let found = request.status;
-    r.requests.retire(handle);
-    report(r, slot, status, found);
-    Ok(())
-}
-
-#[inline(never)]
-fn conclude_fully(r: &mut Rank, Finish { request: handle, mut slot, status }: Finish) -> Result {
-    let request = r.request(handle);
-    let (found, outcome) = (request.status, request.outcome());
-    if request.is_persistent() {
-        (request.active, request.error, request.undo, slot) = (false, None, Undo::Nothing, None);
-    } else {
-        r.requests.remove(handle);
-    }
-    report(r, slot, status, found);
-    outcome
-}
-
-#[inline(always)]
-fn report(r: &mut Rank, slot: Option<Out>, status: StatusOut, found: Status) {
-    if let Some(slot) = slot {
+    let Some((found, is_gone, outcome)) = r.requests.conclude(handle) else { return Ok(()) };
+    if let Some(slot) = slot.filter(|_| is_gone) {
         slot.set(r, mpi::REQUEST_NULL);
     }
     status.set(r, found);
+    outcome
 }
 
 impl Finish {

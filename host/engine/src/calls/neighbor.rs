@@ -36,7 +36,7 @@ fn exchange(
         }
         for block in (0..sources.len() as u32).map(|block| block ^ flip) {
             sources[block as usize]
-                .inspect(|&peer| round.receive(group.member(peer), receive.get(block)));
+                .inspect(|&peer| round.receive_last(group.member(peer), receive.get(block), 0));
         }
         Ok(())
     };

@@ -14,9 +14,10 @@ fn start_one(r: &mut Rank, handle: Arg) -> Result {
     };
     (request.active, request.status, request.starts) =
         (true, Status::EMPTY, request.starts.wrapping_add(1));
-    r.state.observe(|observer| observer.restart(r.id, handle.value as i32));
-    restart(r, handle.value as i32).map_err(|error| {
-        let request = r.request(handle.value as i32);
+    let (rank, value) = (r.id, handle.value as i32);
+    r.state.observe(move |observer| observer.restart(rank, value));
+    restart(r, value).map_err(|error| {
+        let request = r.request(value);
         request.active = request.pending > 0;
         request.handler.iter().fold(error, Error::handled_by)
     })
@@ -28,7 +29,8 @@ pub fn start(r: &mut Rank, request: Arg) -> Result {
 
 #[inline]
 pub fn startall(r: &mut Rank, count: u64, requests: Arg) -> Result {
-    requests.handles(r, count)?.1.iter().try_for_each(|&handle| start_one(r, requests.with(handle)))
+    let slots = requests.numbers(r, count)?;
+    (0..count as usize).try_for_each(|index| start_one(r, requests.with(slots.at(index).get(r))))
 }
 
 /// A request that MPI lets the program cancel or free.

@@ -8,7 +8,6 @@ use crate::buffer::Buffer;
 use crate::forms::Operation;
 use crate::objects::Comm;
 use crate::protocol::{Bytes, Outgoing};
-use crate::request::Landing;
 use crate::state::Rank;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -81,7 +80,7 @@ pub fn broadcast(
     rounds(comm, Topic::Broadcast, count, move |round: &mut Round| {
         let comm = round.comm;
         if let Some(source) = source.filter(|_| round.index == 0) {
-            round.expect(source, Landing::Guest(buffer.clone()), buffer.bytes);
+            round.receive_last(source, buffer.clone(), buffer.bytes);
             return Ok(());
         }
         // The ranks below must not take what failed for the root's data.

@@ -113,10 +113,18 @@ impl<F> Collective<F> {
     /// Begins a schedule of messages, and gives their tag.
     #[inline(always)]
     fn enter(&self, r: &mut Rank, request: i32) -> i32 {
-        const SERIAL_BITS: u32 = 26;
         r.request(request).undo = Undo::Forbidden;
         r.observe_collective(&self.comm, self.serial, request);
-        (self.topic as i32) << SERIAL_BITS | (self.serial % (1 << SERIAL_BITS)) as i32
+        self.topic.tag(self.serial)
+    }
+}
+
+impl Topic {
+    /// Of the messages of the collective that has this place in its communicator's order.
+    #[inline(always)]
+    fn tag(self, serial: u64) -> i32 {
+        const SERIAL_BITS: u32 = 26;
+        (self as i32) << SERIAL_BITS | (serial % (1 << SERIAL_BITS)) as i32
     }
 }
 

@@ -57,8 +57,8 @@ impl Rank<'_> {
         self.can_meet(comm) && (bytes == 0 || suits_partials(&comm.group, bytes))
     }
 
-    /// Starts such a reduction, which is given as two handles, and gives its request. There must be
-    /// room for that.
+    /// Starts such a reduction, which is given as two handles, and gives its request unless it is
+    /// over. There must be room for that.
     #[inline(always)]
     pub fn meet_at_once(
         &mut self,
@@ -67,16 +67,19 @@ impl Rank<'_> {
         topic: Topic,
         (op, datatype): (i32, i32),
         send: &Buffer,
-        receive: Buffer,
-    ) -> i32 {
+        receive: &Buffer,
+    ) -> Option<i32> {
         let key = MeetingKey::new(comm.context, comm.next_collective(), topic, true)
             .reducing(send.bytes, op, datatype);
-        let is_told = self.tell_alone(comm, key, send);
-        let request = self.request_on(handle, Owner::Engine, Undo::Forbidden);
+        let told = self.tell_alone(comm, key, send);
+        if told.is_some_and(|own| self.hear_alone(comm, key, own, receive)) {
+            return None;
+        }
+        let request = self.request_on(comm.named(handle), Owner::Engine, Undo::Forbidden);
         // A rank that waits is in one meeting, which needs no budget.
-        let brought = Contribution::Value { send, is_told };
-        self.meet(comm, key, brought, Share { receive, start: 0 }, request);
-        request
+        let brought = Contribution::Value { send, is_told: told.is_some() };
+        self.meet(comm, key, brought, Share { receive: receive.clone(), start: 0 }, request);
+        Some(request)
     }
 }
 

@@ -7,8 +7,8 @@ use crate::buffer::Buffer;
 use crate::error::Result;
 use crate::forms::Operation;
 use crate::objects::{Comm, Handler, Lane};
-use crate::protocol::{Key, Outgoing};
-use crate::request::Landing;
+use crate::protocol::{Key, Outgoing, too_short};
+use crate::request::{Landing, Owner, Status};
 use crate::state::Rank;
 use std::ops::Range;
 use std::rc::Rc;
@@ -33,7 +33,13 @@ pub struct Round<'a, 'b> {
     tag: i32,
 }
 
-impl Round<'_, '_> {
+impl<'a, 'b> Round<'a, 'b> {
+    /// A collective's first round.
+    #[inline(always)]
+    pub(super) fn first(r: &'a mut Rank<'b>, comm: &'a Comm, request: i32, tag: i32) -> Self {
+        Self { r, comm, index: 0, has_failed: false, request, tag }
+    }
+
     /// Has the round's messages to each other machine travel together.
     #[inline(always)]
     fn run(mut self, schedule: impl FnOnce(&mut Self) -> Result) -> Result {
@@ -58,7 +64,7 @@ impl Round<'_, '_> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn send(&mut self, to: u32, data: Outgoing<'_>) {
         let envelope = self.r.envelope(to, self.key(self.r.id), data.length());
         if !self.r.send_if_short(&envelope, data) {
@@ -79,7 +85,24 @@ impl Round<'_, '_> {
         self.expect(from, Landing::Guest(into), 0);
     }
 
+    /// Like [`Round::expect`], when the round has nothing left to do but receive. A blocking call
+    /// can then wait for the message right here.
+    #[inline(always)]
+    pub fn receive_last(&mut self, from: u32, into: Buffer, least_bytes: u32) {
+        let is_blocking = |r: &mut Rank| r.request(self.request).owner == Owner::Engine;
+        let can_catch = self.r.state.is_solitary && into.layout.is_none() && is_blocking(self.r);
+        let key = self.key(from);
+        match can_catch.then(|| self.r.catch_message(key, &into)).flatten() {
+            Some(Status { bytes, .. }) if bytes < least_bytes.into() => {
+                self.r.request(self.request).fail(too_short(from, bytes, least_bytes))
+            }
+            Some(_) => {}
+            None => self.expect(from, Landing::Guest(into), least_bytes),
+        }
+    }
+
     /// Stands in for a message from the rank to itself.
+    #[inline(always)]
     pub fn copy(&mut self, from: &Buffer, to: &Buffer) {
         if from.bytes > to.bytes {
             let error = crate::protocol::truncated(from.rank, from.bytes, to.bytes);
@@ -124,7 +147,7 @@ impl<F> Collective<F> {
         // A persistent request has had no such check, and its parts are requests.
         r.requests.make_room()?;
         let tag = self.enter(r, request);
-        Round { r, comm: &self.comm, index: 0, has_failed: false, request, tag }.run(round)
+        Round::first(r, &self.comm, request, tag).run(round)
     }
 }
 

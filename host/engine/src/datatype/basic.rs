@@ -25,9 +25,31 @@ pub struct Basic {
     pub size: u32,
 }
 
+/// By their handle's distance from `MPI_DATATYPE_NULL`.
+static BASICS: [Option<Basic>; 256] = {
+    let (mut all, mut index) = ([None; _], 0);
+    while index < all.len() {
+        all[index] = Basic::describe(DATATYPE_NULL + index as i32);
+        index += 1;
+    }
+    all
+};
+
 impl Basic {
-    #[inline]
+    #[inline(always)]
     pub fn of(handle: i32) -> Option<Self> {
+        *BASICS.get(handle.wrapping_sub(DATATYPE_NULL) as u32 as usize)?
+    }
+
+    /// The size of a predefined type that is sure to have no padding.
+    #[inline(always)]
+    pub fn dense_size(handle: i32) -> Option<u32> {
+        Self::of(handle)
+            .filter(|basic| !matches!(basic.class, Class::Pair(..)))
+            .map(|basic| basic.size)
+    }
+
+    const fn describe(handle: i32) -> Option<Self> {
         use Class::*;
         let (class, size) = match handle {
             CHAR | SIGNED_CHAR | INT8_T | INTEGER1 => (Signed, 1),

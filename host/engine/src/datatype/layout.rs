@@ -5,7 +5,10 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// One element's bytes in transfer order. Elements follow each other `extent` apart.
+///
+/// The alignment keeps an `Arc`'s counts, which both ends of a message write, on a line of their own.
 #[derive(Debug)]
+#[repr(align(64))]
 pub struct Layout {
     pieces: Vec<Piece>,
     pub size: u64,

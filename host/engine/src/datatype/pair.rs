@@ -30,8 +30,7 @@ impl Batch<'_> {
             if length > self.left {
                 break;
             }
-            let (from, to, length) = (from as u32, to as u32, length as u32);
-            self.push(Move { from, to, length, count: 1, ..Move::default() });
+            self.push(Move::block(from as u32, to as u32, length as u32));
             count += 1;
         }
         (count, before - self.left)

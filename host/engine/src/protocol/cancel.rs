@@ -1,22 +1,24 @@
 //! Cancelling. The receiver's shard alone matches and withdraws, so a message meets only one fate.
 
 use super::{Envelope, Kind, Message};
-use crate::request::{Landing, Undo};
+use crate::request::Undo;
 use crate::state::State;
 
 impl State {
     /// Takes back whatever of the request is still unmatched.
     #[inline(always)]
     pub fn cancel(&mut self, rank: u32, handle: i32) {
-        let request = self.request(rank, handle);
+        let process = &mut self.processes[rank];
+        let Some(request) = process.requests.get_mut(handle) else { return };
         match request.undo {
             Undo::Nothing | Undo::Forbidden => {}
             Undo::Posted(key) => {
                 request.undo = Undo::Nothing;
-                request.landing = Landing::Nowhere;
+                request.landing.clear();
                 request.status.cancelled = true;
-                self.processes[rank].mailbox.posted.withdraw(key, |&posted| posted == handle);
-                self.finish_part(rank, handle);
+                let completion = request.finish_part();
+                process.mailbox.posted.withdraw(key, move |&posted| posted == handle);
+                self.notify(rank, handle, completion);
             }
             Undo::Sent(envelope) => {
                 request.undo = Undo::Nothing;

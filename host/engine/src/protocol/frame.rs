@@ -7,6 +7,7 @@ use crate::collective::{MeetingKey, Offer};
 use crate::datatype::Layout;
 use crate::host::{Host, Payload};
 use crate::objects::Context;
+use crate::request::Status;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 use std::sync::Arc;
@@ -73,28 +74,36 @@ impl Envelope {
     pub fn key(&self) -> Key {
         Key { context: self.context, source: self.source, tag: self.tag }
     }
+
+    /// Of a receive that got that many of the message's bytes.
+    #[inline]
+    pub(crate) fn status(&self, bytes: u32) -> Status {
+        Status { source: self.source, tag: self.tag, bytes: bytes.into(), cancelled: false }
+    }
 }
 
 /// A `request` is the handle of a request that has a part pending for the frame's sake.
+/// The fields lie in their order, which leaves no padding to copy around.
+#[repr(u32)]
 pub enum Kind {
     /// A whole message, sent against credit.
     Eager {
-        envelope: Envelope,
         inline: Inline,
+        envelope: Envelope,
     },
     /// A message that stays in the sender's memory until it is matched.
     Announce {
-        envelope: Envelope,
         request: i32,
         address: u32,
         bytes: u32,
         layout: Option<Arc<Layout>>,
+        envelope: Envelope,
     },
     /// Like an announcement, for a message that is in host memory.
     Parcel {
-        envelope: Envelope,
         request: i32,
         bytes: Box<[u8]>,
+        envelope: Envelope,
     },
     /// One part of the request has finished.
     Finished {
@@ -124,14 +133,14 @@ pub enum Kind {
     },
     /// A shard's share of a small reduction.
     Partial {
-        key: MeetingKey,
         inline: Inline,
+        key: MeetingKey,
     },
     /// The same for all shards that it has heard of, at one of the later stages.
     Stage {
+        inline: Inline,
         key: MeetingKey,
         stage: u8,
-        inline: Inline,
     },
     /// The buffers of a shard's ranks.
     Offers {
@@ -152,6 +161,19 @@ pub struct Inline {
 }
 
 impl Inline {
+    pub const MAX_BYTES: usize = 16;
+
+    #[inline(always)]
+    pub fn length(&self) -> usize {
+        self.length as usize
+    }
+
+    /// The payload, and after it anything.
+    #[inline(always)]
+    pub fn padded(&self) -> &[u8; Self::MAX_BYTES] {
+        bytemuck::cast_ref(&self.words)
+    }
+
     /// The bytes at an address, if they fit and the words around them are at hand.
     #[inline(always)]
     pub fn lent(memory: &[Cell<u32>], address: u32, length: u32) -> Option<Self> {
@@ -184,10 +206,6 @@ impl Inline {
 
     #[inline(always)]
     pub fn join<'a>(&'a self, beside: &'a [u8]) -> &'a [u8] {
-        if beside.is_empty() {
-            &bytemuck::bytes_of(&self.words)[..self.length as usize]
-        } else {
-            beside
-        }
+        if beside.is_empty() { &self.padded()[..self.length()] } else { beside }
     }
 }

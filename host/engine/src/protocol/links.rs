@@ -1,6 +1,6 @@
 //! Frames in and out of a shard, and the credit that bounds eager messages.
 
-use super::{Body, Frame, Kind, Message};
+use super::{Body, Frame, Kind, Message, Outlet};
 use crate::buffer::Buffer;
 use crate::config::Config;
 use crate::error::Error;
@@ -60,6 +60,12 @@ impl Rank<'_> {
         bytes <= self.state.config.tuning.eager_bytes
             && bytes + MESSAGE_OVERHEAD_BYTES <= self.credit_bytes
     }
+
+    /// Pays for a message for which that holds.
+    #[inline(always)]
+    pub(super) fn pay_for(&mut self, bytes: u32) {
+        self.credit_bytes -= bytes + MESSAGE_OVERHEAD_BYTES;
+    }
 }
 
 impl State {
@@ -70,7 +76,7 @@ impl State {
     }
 
     /// Sends a frame to a rank's shard. If that is this one, the frame is handled at once.
-    #[inline(never)]
+    #[inline]
     pub fn tell(&mut self, rank: u32, kind: Kind) {
         if self.processes.holds(rank) {
             self.handle(kind, &[]);
@@ -79,15 +85,24 @@ impl State {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn post(&mut self, shard: u32, kind: Kind, payload: Payload<'_>) {
         if !self.links.is_near(shard) {
-            self.post_far(shard, kind, payload);
-        } else if self.links.has_backlog() && !self.flush(shard) {
-            self.keep_back(shard, Frame(kind), payload);
-        } else if let Err(frame) = self.host.post(shard, Frame(kind), payload) {
+            return self.post_far(shard, kind, payload);
+        }
+        let mut frame = Some(Frame(kind));
+        if !self.links.has_backlog() || self.flush(shard) {
+            self.host.post_any(shard, &mut frame, payload);
+        }
+        if let Some(frame) = frame {
             self.keep_back(shard, frame, payload);
         }
+    }
+
+    /// The outlet, if a frame for the shard can go there at once.
+    #[inline(always)]
+    pub fn outlet_to(&mut self, shard: u32) -> Option<&mut dyn Outlet> {
+        (self.links.is_near(shard) && !self.links.has_backlog()).then_some(&mut *self.host)
     }
 
     #[cold]
@@ -105,7 +120,9 @@ impl State {
         let position = self.links.position(shard);
         let backlog = &mut self.links.backlogs[position];
         while let Some((frame, bytes)) = backlog.pop_front() {
-            if let Err(frame) = self.host.post(shard, frame, Payload::Bytes(&bytes)) {
+            let mut frame = Some(frame);
+            self.host.post_any(shard, &mut frame, Payload::Bytes(&bytes));
+            if let Some(frame) = frame {
                 backlog.push_front((frame, bytes));
                 return false;
             }
@@ -118,19 +135,7 @@ impl State {
     #[inline(never)]
     pub fn exchange_frames(&mut self) {
         if let Some(mut inbox) = self.inbox.take() {
-            inbox.drain(&mut |frame, payload| {
-                match frame.0 {
-                    Kind::Eager { ref envelope, ref inline } => {
-                        self.arrive_eagerly(envelope, inline.join(payload))
-                    }
-                    Kind::Partial { key, ref inline } => {
-                        self.hear_partial(key, inline.join(payload))
-                    }
-                    kind => self.handle(kind, payload),
-                }
-                // With every rank awake, later messages may still find their receives posted.
-                self.woken.len() < self.processes.count()
-            });
+            inbox.drain_into(self);
             self.exchange_far_frames();
             self.inbox = Some(inbox);
         }
@@ -194,8 +199,13 @@ impl State {
         let owed = &mut self.links.owed_bytes[rank as usize];
         *owed += bytes + MESSAGE_OVERHEAD_BYTES;
         if *owed >= self.links.batch_bytes {
-            let bytes = std::mem::take(owed);
-            self.tell(rank, Kind::Credit { rank, bytes });
+            self.settle_credit(rank);
         }
+    }
+
+    #[cold]
+    fn settle_credit(&mut self, rank: u32) {
+        let bytes = std::mem::take(&mut self.links.owed_bytes[rank as usize]);
+        self.tell(rank, Kind::Credit { rank, bytes });
     }
 }

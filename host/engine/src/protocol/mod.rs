@@ -1,9 +1,11 @@
 //! How messages get from rank to rank, within a shard, between shards and between machines.
 
 mod cancel;
+mod ends;
 mod far;
 mod frame;
 mod gate;
+mod linger;
 mod links;
 mod matching;
 mod query;
@@ -11,9 +13,11 @@ mod receive;
 mod send;
 mod shared_copy;
 
+pub use ends::{Intake, Outlet};
 pub use far::{FORMAT_VERSION, Far};
 pub use frame::{Envelope, Frame, Inline, Kind, Purpose};
 pub use gate::{Gate, GateSlot, Hand};
+pub use linger::Vigil;
 pub use links::Links;
 pub use matching::Key;
 pub use query::{Exposure, Question, Recipe, Update};

@@ -10,6 +10,7 @@ use crate::objects::Lane;
 use crate::request::{Landing, Request, Status, Undo};
 use crate::state::State;
 use crate::task::Waiter;
+use std::mem::ManuallyDrop;
 
 #[derive(Default)]
 pub struct Mailbox {
@@ -62,13 +63,8 @@ impl Body {
 
 impl Message {
     pub fn status(&self) -> Status {
-        status(&self.envelope, self.body.length())
+        self.envelope.status(self.body.length())
     }
-}
-
-#[inline]
-fn status(envelope: &Envelope, bytes: u32) -> Status {
-    Status { source: envelope.source, tag: envelope.tag, bytes: bytes.into(), cancelled: false }
 }
 
 #[cold]
@@ -90,7 +86,7 @@ impl Request {
         if matches!(self.undo, Undo::Posted(_)) {
             self.undo = Undo::Nothing;
         }
-        self.status = status(envelope, bytes);
+        self.status = envelope.status(bytes);
     }
 }
 
@@ -98,18 +94,19 @@ impl State {
     /// Starts a receive as a part of the request.
     #[inline(always)]
     pub fn receive(&mut self, rank: u32, key: Key, landing: Landing, handle: i32) {
+        let landing = ManuallyDrop::new(landing);
         let key = self.observe_seeking(rank, key, Some(handle));
         let process = &mut self.processes[rank];
         let request = process.requests.get_mut(handle).expect("the request was just made");
         request.pending += 1;
         // No receive is under way, so there is nothing to drop, and a plain buffer is stored
         // field by field. Both save a stalled copy.
-        std::mem::forget(match landing {
+        std::mem::forget(match *landing {
             Landing::Guest(Buffer { rank, address, bytes, layout: None }) => {
                 let plain = Buffer { rank, address, bytes, layout: None };
                 std::mem::replace(&mut request.landing, Landing::Guest(plain))
             }
-            other => std::mem::replace(&mut request.landing, other),
+            _ => std::mem::replace(&mut request.landing, ManuallyDrop::into_inner(landing)),
         });
         match process.mailbox.unexpected.message_for(key) {
             Some(place) => self.deliver_unexpected(rank, place, handle),
@@ -136,8 +133,7 @@ impl State {
 
     #[inline(always)]
     pub(super) fn take_posted(&mut self, envelope: &Envelope) -> Option<i32> {
-        let posted = &mut self.processes[envelope.to].mailbox.posted;
-        posted.receive_for(envelope.key()).map(|slot| posted.remove(slot))
+        self.processes[envelope.to].mailbox.posted.take_receive_for(envelope.key())
     }
 
     #[inline(never)]
@@ -180,14 +176,15 @@ impl State {
     fn deliver(&mut self, message: Message, receive: i32) {
         let (envelope, is_eager) = (&message.envelope, matches!(message.body, Body::Eager(_)));
         self.observe_match(envelope, message.body.length(), receive, !is_eager);
-        if let Body::Announced { buffer, request } = &message.body
-            && buffer.bytes >= self.config.tuning.shared_copy_bytes
+        if message.body.length() >= self.config.tuning.shared_copy_bytes
             && !self.processes.holds(envelope.from)
-            && let Landing::Guest(into) = &self.request(envelope.to, receive).landing
+            && matches!(self.request(envelope.to, receive).landing, Landing::Guest(_))
+            && let Body::Announced { buffer, request } = message.body
         {
-            let into = into.clone();
-            self.note_match(envelope, receive, buffer.bytes);
-            return self.share_copy((buffer.clone(), *request), (into, receive));
+            let (Landing::Guest(into), _) = self.note_match(envelope, receive, buffer.bytes) else {
+                unreachable!("the landing was just looked at")
+            };
+            return self.share_copy((buffer, request), (into, receive));
         }
         match message.body.data() {
             Ok(data) => self.land(envelope, receive, data),

@@ -4,6 +4,7 @@ use super::{Body, Bytes, Envelope, Inline, Key, Kind, Message};
 use crate::buffer::Buffer;
 use crate::host::{Host, Payload};
 use crate::state::{Rank, State};
+use std::mem::ManuallyDrop;
 
 #[derive(Clone, Copy)]
 pub enum Outgoing<'a> {
@@ -58,7 +59,7 @@ impl Rank<'_> {
             Outgoing::Guest(&Buffer { address, bytes, layout: None, .. })
                 if self.can_send_eagerly(bytes) =>
             {
-                self.send_plain(*envelope, address, bytes);
+                self.send_plain(envelope, address, bytes);
                 true
             }
             _ => self.state.send_eagerly(envelope, data),
@@ -67,22 +68,15 @@ impl Rank<'_> {
 
     /// Sends a plain array for which [`Rank::can_send_eagerly`] holds.
     #[inline(always)]
-    pub fn send_plain(&mut self, envelope: Envelope, address: u32, bytes: u32) {
-        let state = &mut *self.state;
-        if let Some(inline) = Inline::lent(self.memory, address, bytes)
-            && !state.processes.holds(envelope.to)
-            && state.spend_credit(self.id, bytes)
-        {
-            let shard = state.config.placement.shard_of(envelope.to);
-            return state.post(shard, Kind::Eager { envelope, inline }, Payload::EMPTY);
+    pub fn send_plain(&mut self, envelope: &Envelope, address: u32, bytes: u32) {
+        if self.state.processes.holds(envelope.to) {
+            return self.state.send_array_within(envelope, address, bytes);
         }
-        self.send_array(envelope, address, bytes);
-    }
-
-    #[inline(never)]
-    fn send_array(&mut self, envelope: Envelope, address: u32, bytes: u32) {
-        let buffer = Buffer { rank: self.id, address, bytes, layout: None };
-        self.state.send_eagerly(&envelope, Outgoing::Guest(&buffer));
+        self.pay_for(bytes);
+        match Inline::lent(self.memory, address, bytes) {
+            Some(inline) => self.state.post_short(envelope, &inline),
+            None => self.state.post_array(envelope, address, bytes),
+        }
     }
 
     /// The envelope of the rank's next send.
@@ -111,23 +105,51 @@ impl State {
         if self.processes.holds(envelope.to) {
             return self.send_within(envelope, data);
         }
-        let payload = match data {
-            Outgoing::Bytes(bytes) => Payload::Bytes(bytes),
-            Outgoing::Guest(&Buffer { rank, address, layout: None, .. }) => {
-                Payload::Guest { rank, address, length }
-            }
-            Outgoing::Guest(buffer) => return self.send_packed(envelope, buffer),
-        };
+        if let Outgoing::Guest(buffer @ Buffer { layout: Some(_), .. }) = data {
+            return self.send_packed(envelope, buffer);
+        }
         let has_credit = self.spend_credit(envelope.from, length);
-        if has_credit {
-            let (inline, beside) = Inline::split(&*self.host, payload);
-            self.post(
-                self.config.placement.shard_of(envelope.to),
-                Kind::Eager { envelope: *envelope, inline },
-                beside,
-            );
+        match data {
+            _ if !has_credit => {}
+            Outgoing::Guest(buffer) => self.post_array(envelope, buffer.address, length),
+            Outgoing::Bytes(bytes) => self.post_eagerly(envelope, Payload::Bytes(bytes)),
         }
         has_credit
+    }
+
+    /// The message must be paid for, as in the next two.
+    #[inline(never)]
+    fn post_eagerly(&mut self, envelope: &Envelope, payload: Payload<'_>) {
+        let (inline, beside) = Inline::split(&*self.host, payload);
+        if beside.length() == 0 {
+            return self.post_short(envelope, &inline);
+        }
+        let shard = self.config.placement.shard_of(envelope.to);
+        self.post(shard, Kind::Eager { envelope: *envelope, inline }, beside);
+    }
+
+    #[inline(always)]
+    fn post_short(&mut self, envelope: &Envelope, inline: &Inline) {
+        let shard = self.config.placement.shard_of(envelope.to);
+        if !self.outlet_to(shard).is_some_and(|outlet| outlet.post_short(shard, envelope, inline)) {
+            self.post(shard, Kind::Eager { envelope: *envelope, inline: *inline }, Payload::EMPTY);
+        }
+    }
+
+    #[inline(always)]
+    fn post_array(&mut self, envelope: &Envelope, address: u32, length: u32) {
+        let shard = self.config.placement.shard_of(envelope.to);
+        let outlet = self.outlet_to(shard).filter(|_| length as usize > Inline::MAX_BYTES);
+        if !outlet.is_some_and(|outlet| outlet.post_long(shard, envelope, address, length)) {
+            self.post_eagerly(envelope, Payload::Guest { rank: envelope.from, address, length });
+        }
+    }
+
+    #[inline(never)]
+    fn send_array_within(&mut self, envelope: &Envelope, address: u32, bytes: u32) {
+        let buffer =
+            ManuallyDrop::new(Buffer { rank: envelope.from, address, bytes, layout: None });
+        self.send_within(envelope, Outgoing::Guest(&buffer));
     }
 
     #[inline(never)]

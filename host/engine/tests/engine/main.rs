@@ -8,6 +8,7 @@ mod errors;
 mod flow_control;
 mod harness;
 mod limits;
+mod lingering;
 mod machines;
 mod point_to_point;
 mod reductions;

@@ -119,8 +119,8 @@ impl Simulation {
         let network = Rc::new(RefCell::new(network));
         let checker =
             schedule.checks.then(|| RefCell::new(Checker::new(ranks, &schedule, guests.clone())));
-        let port = Box::new(Port { network: network.clone(), host });
-        let mut shard = Shard::new(0, config, port, Box::new(Arrivals(network.clone())));
+        let port = Port { network: network.clone(), host };
+        let mut shard = Shard::new(0, config, port, Arrivals(network.clone()));
         let watch = Rc::new(Watch { network, checker });
         shard.set_observer(watch.clone());
         (Self { watch, guests, clocks, schedule, deadline: None, work: 0 }, shard)

@@ -159,11 +159,11 @@ impl Host for Port {
         self.host.copy(from, to, moves);
     }
 
-    fn post(&mut self, _: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
+    fn post(&mut self, _: u32, build: impl FnOnce() -> Frame, payload: Payload<'_>) -> bool {
         let mut bytes = vec![0; payload.length()];
         payload.read(&*self.host, &mut bytes);
-        self.network.borrow_mut().post(frame, bytes);
-        Ok(())
+        self.network.borrow_mut().post(build(), bytes);
+        true
     }
 
     fn seconds(&mut self, _: u32) -> f64 {
@@ -178,7 +178,7 @@ impl Host for Port {
 pub struct Arrivals(pub Rc<RefCell<Network>>);
 
 impl Inbox for Arrivals {
-    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]) -> bool) {
+    fn drain(&mut self, mut deliver: impl FnMut(Frame, &[u8]) -> bool) {
         let arrived = self.0.borrow_mut().arrived.take();
         if let Some((frame, bytes)) = arrived {
             deliver(frame, &bytes);

@@ -4,10 +4,11 @@ use super::suspend::switch;
 use super::{Guest, Halt, Mode, memory_of, services};
 use crate::outcome::Position;
 use crate::scheduler::Claimed;
+use std::borrow::Borrow;
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::task::Poll;
-use wasmpi_engine::{MAX_ARGUMENTS, Service, Step, describe_call};
+use wasmpi_engine::{Callee, MAX_ARGUMENTS, Service, Step, describe_call};
 use wasmtime::{Caller, Result};
 
 pub type Arguments = [i64; MAX_ARGUMENTS];
@@ -41,6 +42,10 @@ impl Guest {
         let mut claimed = self.station.claim();
         let step = take(&mut claimed);
         match step {
+            Step::Return(value) => {
+                claimed.leave();
+                Step::Return(value)
+            }
             Step::Wait if self.mode == Mode::Threads => self.wait(claimed),
             Step::Wait if !claimed.has_runnable() && !self.is_simulated() => self.linger(claimed),
             step => step,
@@ -88,10 +93,10 @@ impl Guest {
 }
 
 #[inline(always)]
-pub(super) fn begin(
+fn begin_here<A: Borrow<Arguments>>(
     caller: &mut Caller<'_, Guest>,
-    function: usize,
-    arguments: &Arguments,
+    callee: impl Callee,
+    arguments: impl Fn() -> A + Copy,
 ) -> Result<Step> {
     if caller.data().is_memory_stale {
         memory_of(caller)?;
@@ -99,12 +104,35 @@ pub(super) fn begin(
     let guest = caller.data();
     match guest.step(
         #[inline(always)]
-        |claimed| claimed.shard.start_lending(guest.rank, guest.lent(), function, arguments),
+        |claimed| claimed.shard.start_lending(guest.rank, guest.lent(), callee, arguments),
     ) {
         Step::Yield(_) if guest.shared.scheduler.is_stopping() => {
-            Err(stopped_calling(function, arguments))
+            Err(stopped_calling(callee.function(), arguments().borrow()))
         }
         step => Ok(step),
+    }
+}
+
+#[inline(never)]
+pub(super) fn begin(
+    caller: &mut Caller<'_, Guest>,
+    function: usize,
+    arguments: &Arguments,
+) -> Result<Step> {
+    begin_here(caller, function, || arguments)
+}
+
+/// A short cut is compiled into its import. All other functions share one copy of the code.
+#[inline(always)]
+fn begin_quickly<C: Callee>(
+    caller: &mut Caller<'_, Guest>,
+    callee: C,
+    arguments: impl Fn() -> Arguments + Copy,
+) -> Result<Step> {
+    if const { C::ARITY.is_some() } {
+        begin_here(caller, callee, arguments)
+    } else {
+        begin(caller, callee.function(), &arguments())
     }
 }
 
@@ -142,13 +170,13 @@ async fn serve(caller: &mut Caller<'_, Guest>, service: Box<Service>) -> Result<
 }
 
 /// A whole call that cannot suspend a fiber, or any call of a rank with its own thread.
-#[inline(never)]
+#[inline(always)]
 pub fn plain(
     caller: &mut Caller<'_, Guest>,
-    function: usize,
-    arguments: &Arguments,
+    callee: impl Callee,
+    arguments: impl Fn() -> Arguments + Copy,
 ) -> Result<i64> {
-    match begin(caller, function, arguments)? {
+    match begin_quickly(caller, callee, arguments)? {
         Step::Return(value) => Ok(value),
         step => follow_now(caller, step),
     }
@@ -159,24 +187,15 @@ fn follow_now(caller: &mut Caller<'_, Guest>, step: Step) -> Result<i64> {
     super::run_now(follow(caller, step))
 }
 
-#[inline(never)]
-fn begin_apart(
-    caller: &mut Caller<'_, Guest>,
-    function: usize,
-    arguments: &Arguments,
-) -> Result<Step> {
-    begin(caller, function, arguments)
-}
-
 /// Begins a fiber's call at once, so that the future, which wasmtime wants boxed, stays small.
 #[inline(always)]
 pub fn suspending<'a, T: Send + 'a>(
     mut caller: Caller<'a, Guest>,
-    function: usize,
-    arguments: &Arguments,
+    callee: impl Callee,
+    arguments: impl Fn() -> Arguments + Copy,
     mut convert: impl FnMut(i64) -> T + Send + 'a,
 ) -> Box<dyn Future<Output = Result<T>> + Send + 'a> {
-    match begin_apart(&mut caller, function, arguments) {
+    match begin_quickly(&mut caller, callee, arguments) {
         // This future holds nothing, so its box takes no allocation.
         Ok(Step::Return(0)) => Box::new(poll_fn(move |_| Poll::Ready(Ok(convert(0))))),
         step => Box::new(async move { follow(&mut caller, step?).await.map(convert) }),

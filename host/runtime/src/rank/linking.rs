@@ -3,7 +3,7 @@
 use super::calls::{Arguments, plain, suspending};
 use super::{Guest, Mode};
 use wasmpi_abi::{Function, IMPORT_MODULE, ValueType};
-use wasmpi_engine::MAX_ARGUMENTS;
+use wasmpi_engine::{Callee, MAX_ARGUMENTS, WithCallee, with_callee};
 use wasmtime::{
     Caller, FuncType, InstancePre, Linker, Module, Result, Val, ValType, bail, format_err,
 };
@@ -32,7 +32,7 @@ pub fn link(module: &Module, mode: Mode, is_observed: bool) -> Result<InstancePr
         if is_observed {
             define_observed(&mut linker, name, function, given, mode)?;
         } else {
-            define(&mut linker, name, function, given, suspends)?;
+            with_callee(function, Import { linker: &mut linker, name, given, suspends })?;
         }
     }
     linker.instantiate_pre(module)
@@ -64,63 +64,87 @@ fn check_signature(module: &Module, function: &Function, given: &FuncType) -> Re
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn padded<const COUNT: usize>(given: [i32; COUNT]) -> Arguments {
     let mut arguments = [0; MAX_ARGUMENTS];
     arguments.iter_mut().zip(given).for_each(|(argument, value)| *argument = value.into());
     arguments
 }
 
-/// Nearly all functions take and return only `i32`, and get wasmtime's quicker typed calls.
-fn define(
+struct Import<'a> {
+    linker: &'a mut Linker<Guest>,
+    name: &'a str,
+    given: FuncType,
+    suspends: bool,
+}
+
+impl WithCallee<Result<()>> for Import<'_> {
+    /// Nearly all functions take and return only `i32`, and get wasmtime's quicker typed calls.
+    fn with<C: Callee>(self, callee: C) -> Result<()> {
+        let Self { linker, name, given, suspends } = self;
+        let returns_double = given.results().any(|result| result.is_f64());
+        let narrow_arity =
+            given.params().all(|parameter| parameter.is_i32()).then_some(given.params().len());
+        macro_rules! typed {
+            ($arity:literal if $suits:expr, $result:ty, $convert:expr; $($argument:ident)*) => {
+                // A short cut is compiled only for its own number of arguments.
+                if const { matches!(C::ARITY, None | Some($arity)) } {
+                    if narrow_arity == Some($arity) && $suits {
+                        return if suspends {
+                            linker.func_wrap_async(IMPORT_MODULE, name, move |caller: Caller<'_, Guest>, ($($argument,)*)| {
+                                suspending::<$result>(caller, callee, move || padded([$($argument),*]), $convert)
+                            })
+                        } else {
+                            linker.func_wrap(IMPORT_MODULE, name, move |mut caller: Caller<'_, Guest>, $($argument: i32),*| {
+                                plain(&mut caller, callee, move || padded([$($argument),*])).map::<$result, _>($convert)
+                            })
+                        }
+                        .map(drop);
+                    }
+                }
+            };
+            ($arity:literal: $($argument:ident)*) => {
+                typed!($arity if !returns_double, i32, |value| value as i32; $($argument)*)
+            };
+        }
+        typed!(0 if returns_double, f64, |bits| f64::from_bits(bits as u64););
+        typed!(1: a);
+        typed!(2: a b);
+        typed!(3: a b c);
+        typed!(4: a b c d);
+        typed!(5: a b c d e);
+        typed!(6: a b c d e f);
+        typed!(7: a b c d e f g);
+        typed!(8: a b c d e f g h);
+        typed!(9: a b c d e f g h i);
+        typed!(12: a b c d e f g h i j k l);
+        define_untyped(linker, name, callee.function(), given, suspends)
+    }
+}
+
+fn define_untyped(
     linker: &mut Linker<Guest>,
     name: &str,
     function: usize,
     given: FuncType,
     suspends: bool,
 ) -> Result<()> {
-    macro_rules! typed {
-        ($result:ty, $convert:expr; $($argument:ident)*) => {
-            if suspends {
-                linker.func_wrap_async(IMPORT_MODULE, name, move |caller: Caller<'_, Guest>, ($($argument,)*)| {
-                    suspending::<$result>(caller, function, &padded([$($argument),*]), $convert)
-                })
-            } else {
-                linker.func_wrap(IMPORT_MODULE, name, move |mut caller: Caller<'_, Guest>, $($argument: i32),*| {
-                    plain(&mut caller, function, &padded([$($argument),*])).map::<$result, _>($convert)
-                })
-            }
-        };
-        ($($argument:ident)*) => { typed!(i32, |value| value as i32; $($argument)*) };
-    }
-    let returns_double = given.results().any(|result| result.is_f64());
-    let narrow_arity =
-        given.params().all(|parameter| parameter.is_i32()).then_some(given.params().len());
-    let defined = match narrow_arity {
-        Some(0) if returns_double => typed!(f64, |bits| f64::from_bits(bits as u64);),
-        Some(1) => typed!(a),
-        Some(2) => typed!(a b),
-        Some(3) => typed!(a b c),
-        Some(4) => typed!(a b c d),
-        Some(5) => typed!(a b c d e),
-        Some(6) => typed!(a b c d e f),
-        Some(7) => typed!(a b c d e f g),
-        Some(8) => typed!(a b c d e f g h),
-        Some(9) => typed!(a b c d e f g h i),
-        Some(12) => typed!(a b c d e f g h i j k l),
-        _ if suspends => {
-            linker.func_new_async(IMPORT_MODULE, name, given, move |caller, values, results| {
-                suspending(caller, function, &widened(values), |value| {
-                    results[0] = Val::I32(value as i32)
-                })
-            })
-        }
-        _ => linker.func_new(IMPORT_MODULE, name, given, move |mut caller, values, results| {
-            plain(&mut caller, function, &widened(values))
+    if suspends {
+        linker.func_new_async(IMPORT_MODULE, name, given, move |caller, values, results| {
+            suspending(
+                caller,
+                function,
+                || widened(values),
+                |value| results[0] = Val::I32(value as i32),
+            )
+        })
+    } else {
+        linker.func_new(IMPORT_MODULE, name, given, move |mut caller, values, results| {
+            plain(&mut caller, function, || widened(values))
                 .map(|value| results[0] = Val::I32(value as i32))
-        }),
-    };
-    defined.map(drop)
+        })
+    }
+    .map(drop)
 }
 
 /// In a simulation any call may have to wait for its turn.

@@ -1,6 +1,6 @@
 //! Connects one shard of the engine to this machine.
 
-use super::mesh::Outgoing;
+use super::ends::Outgoing;
 use crate::files::GrantedFiles;
 use crate::shared::Core;
 use std::sync::Arc;
@@ -45,22 +45,13 @@ impl Host for NativeHost {
         self.core.memories.prefetch(rank, address, length);
     }
 
-    fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
-        if payload.length() == 0 {
-            // Most frames are alone, and this copy of the code is a third shorter.
-            return self.outgoing.post(shard - self.first_shard, frame, 0, |_| {});
-        }
-        self.outgoing.post(
-            shard - self.first_shard,
-            frame,
-            payload.length(),
-            |into| match payload {
-                Payload::Bytes(bytes) => into.copy_from_slice(bytes),
-                Payload::Guest { rank, address, .. } => {
-                    self.core.memories.read(rank, address, into)
-                }
-            },
-        )
+    #[inline(always)]
+    fn post(&mut self, shard: u32, build: impl FnOnce() -> Frame, payload: Payload<'_>) -> bool {
+        let fill = |into: &mut [u8]| match payload {
+            Payload::Bytes(bytes) => into.copy_from_slice(bytes),
+            Payload::Guest { rank, address, .. } => self.core.memories.read(rank, address, into),
+        };
+        self.outgoing.post(shard - self.first_shard, build, payload.length(), fill)
     }
 
     fn seconds(&mut self, _: u32) -> f64 {

@@ -6,6 +6,7 @@
 //! are no old rings to drain.
 
 mod cores;
+mod ends;
 mod host;
 mod idle;
 mod mesh;
@@ -50,10 +51,9 @@ impl Scheduler {
         let hub = core.hub.clone().filter(|hub| hub.machines > 1);
         let mesh = Arc::new(Mesh::new(shards.len() as u32, hub.is_some()));
         let station = |(index, number)| {
-            let (outbox, inbox) = mesh.ends(index);
+            let (outbox, inbox) = ends::ends(&mesh, index);
             let host = host::NativeHost::new(core.clone(), outbox, shards.start);
-            let (mut shard, insight) =
-                core.shard(number, config.clone(), Box::new(host), Box::new(inbox));
+            let (mut shard, insight) = core.shard(number, config.clone(), host, inbox);
             if let Some(hub) = hub.clone() {
                 let (core, mesh, placement) = (core.clone(), mesh.clone(), placement.clone());
                 shard.set_network(Box::new(Port {

@@ -1,14 +1,15 @@
 //! One worker's shard, with the ranks that can run and those that sleep.
 
-use super::mesh::Mesh;
+use super::mesh::{Door, Mesh};
 use crate::insight::Insight;
 use crossbeam_utils::CachePadded;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::time::Instant;
 use wasmpi_engine::Shard;
 use wasmpi_sync::{Claim, Role};
@@ -29,15 +30,9 @@ pub struct Station {
     look_cost: u32,
     mesh: Arc<Mesh>,
     role: CachePadded<Role<Local>>,
-    signs: CachePadded<Signs>,
-}
-
-/// What others can learn without claiming the station. They look seldom, so it stays in its cache.
-#[derive(Default)]
-struct Signs {
-    flags: AtomicU8,
-    /// How often a rank was picked to run.
-    turns: AtomicU64,
+    door: Arc<Door>,
+    /// What others can learn without claiming the station. They look seldom, so it stays in its cache.
+    flags: CachePadded<AtomicU8>,
 }
 
 pub struct Local {
@@ -75,14 +70,14 @@ impl Station {
             first: ranks.start,
             has_ended,
         };
-        let signs = Signs { flags: RUNNABLE.into(), ..Signs::default() };
         Self {
             index,
             ranks,
             look_cost: if polls_network { NETWORK_LOOK_COST } else { 1 },
+            door: mesh.door(index).clone(),
             mesh,
             role: Role::biased_after(CLAIMS_PER_BIAS, local).into(),
-            signs: signs.into(),
+            flags: AtomicU8::new(RUNNABLE).into(),
         }
     }
 
@@ -102,11 +97,11 @@ impl Station {
 
     #[inline]
     pub fn has_runnable(&self) -> bool {
-        self.signs.flags.load(Relaxed) & RUNNABLE != 0
+        self.flags.load(Relaxed) & RUNNABLE != 0
     }
 
     pub fn has_sleepers(&self) -> bool {
-        self.signs.flags.load(Relaxed) & SLEEPERS != 0
+        self.flags.load(Relaxed) & SLEEPERS != 0
     }
 
     #[inline]
@@ -116,7 +111,7 @@ impl Station {
 
     #[inline]
     pub fn has_frames_to_move(&self) -> bool {
-        self.has_frames() || self.signs.flags.load(Relaxed) & BACKLOG != 0
+        self.has_frames() || self.flags.load(Relaxed) & BACKLOG != 0
     }
 
     #[inline]
@@ -131,17 +126,43 @@ impl Station {
     }
 
     pub fn turns(&self) -> u64 {
-        self.signs.turns.load(Relaxed)
+        self.door.turns()
+    }
+
+    #[inline(never)]
+    fn show_flags(&self, local: &Local) {
+        let flags = (u8::from(local.has_runnable()) * RUNNABLE)
+            | (u8::from(local.shard.has_backlog()) * BACKLOG)
+            | (u8::from(!local.sleepers.is_empty()) * SLEEPERS);
+        let before = self.flags.load(Relaxed);
+        if flags != before {
+            self.flags.store(flags, Relaxed);
+            if flags & !before != 0 {
+                self.ring();
+            }
+        }
     }
 
     /// Wakes the station's worker, and gives whether it slept.
     #[inline]
     pub fn ring(&self) -> bool {
-        self.mesh.bell(self.index).ring()
+        self.door.bell.ring()
     }
 }
 
 impl Claimed<'_> {
+    /// Like dropping it, and quicker if the station has nothing going on.
+    #[inline(always)]
+    pub fn leave(self) {
+        let mut claimed = ManuallyDrop::new(self);
+        let is_busy = !claimed.runnable.is_empty() | !claimed.sleepers.is_empty();
+        if is_busy | claimed.shard.needs_driving() | (claimed.station.flags.load(Relaxed) != 0) {
+            claimed.station.show_flags(&claimed);
+        }
+        // SAFETY: the claim is not used again.
+        unsafe { std::ptr::drop_in_place(&raw mut claimed.local) }
+    }
+
     /// The start of a lone rank's wait. Keeping the claim saves time on the way to its reply.
     #[inline(always)]
     pub fn spin_until_woken(&mut self) -> bool {
@@ -149,7 +170,7 @@ impl Claimed<'_> {
         for _ in self.station.looks(LOOKS) {
             self.shard.progress();
             if self.shard.next_woken().is_some() {
-                self.count_turn();
+                self.station.door.count_turn();
                 return true;
             }
         }
@@ -174,22 +195,16 @@ impl Claimed<'_> {
             if woken == rank { is_woken = true } else { runnable.push_back(woken) }
         }
         if is_woken {
-            self.count_turn();
+            self.station.door.count_turn();
         }
         is_woken
-    }
-
-    #[inline(always)]
-    fn count_turn(&self) {
-        let turns = &self.station.signs.turns;
-        turns.store(turns.load(Relaxed) + 1, Relaxed);
     }
 
     /// Takes the rank that has been able to run for longest.
     #[inline]
     pub fn next_runnable(&mut self) -> Option<u32> {
         let rank = self.runnable.pop_front().or_else(|| self.shard.next_woken())?;
-        self.count_turn();
+        self.station.door.count_turn();
         Some(rank)
     }
 
@@ -263,15 +278,6 @@ impl DerefMut for Claimed<'_> {
 impl Drop for Claimed<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        let flags = (u8::from(self.has_runnable()) * RUNNABLE)
-            | (u8::from(self.shard.has_backlog()) * BACKLOG)
-            | (u8::from(!self.sleepers.is_empty()) * SLEEPERS);
-        let before = self.station.signs.flags.load(Relaxed);
-        if flags != before {
-            self.station.signs.flags.store(flags, Relaxed);
-            if flags & !before != 0 {
-                self.station.ring();
-            }
-        }
+        self.station.show_flags(&self.local);
     }
 }

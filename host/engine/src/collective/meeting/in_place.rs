@@ -189,13 +189,7 @@ impl Array {
     /// The other must be no shorter.
     #[inline(always)]
     fn copy_to(self, host: &mut dyn Host, into: Self) {
-        let block = Move {
-            from: self.address,
-            to: into.address,
-            length: self.bytes,
-            count: 1,
-            ..Move::default()
-        };
+        let block = Move::block(self.address, into.address, self.bytes);
         host.copy(Source::Guest(self.rank), Target::Guest(into.rank), &[block]);
     }
 }

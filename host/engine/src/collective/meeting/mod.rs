@@ -5,6 +5,7 @@
 //! offers its buffers, works on the peers' in place (`in_place.rs`), and says when it is done,
 //! since nobody may touch a buffer before all are. Only the first kind can span machines.
 
+mod alone;
 mod in_place;
 mod key;
 mod partial;
@@ -78,6 +79,11 @@ pub struct Meetings {
 struct Taken(Box<Meeting>, Option<usize>);
 
 impl Meetings {
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.few.iter().all(|(key, _)| key.is_none()) && self.many.is_empty()
+    }
+
     #[inline(always)]
     fn take(&mut self, key: MeetingKey) -> Taken {
         let mut place = self.few.iter().position(|(other, _)| *other == Some(key));

@@ -1,15 +1,14 @@
 //! Small reductions: each shard sends the subtrees that it can finish alone to the others.
 
 use super::{Meeting, MeetingKey};
-use crate::buffer::Buffer;
 use crate::collective::fold::{Fold, Span};
 use crate::collective::site::Stage;
 use crate::config::Tuning;
 use crate::host::Payload;
-use crate::objects::{Comm, Group};
+use crate::objects::Group;
 use crate::protocol::{Inline, Kind};
 use crate::reduce::Kernel;
-use crate::state::{Rank, State};
+use crate::state::State;
 use smallvec::SmallVec;
 
 /// A subtree's first rank and its number of ranks, which come before its value.
@@ -38,26 +37,6 @@ impl MeetingKey {
             && usize::from(stage) < Stage::MAX_LATER - 1
             && subtrees.len().is_multiple_of(entry_bytes)
             && subtrees.chunks(entry_bytes).all(is_in_job)
-    }
-}
-
-impl Rank<'_> {
-    /// A shard's only member can send a short plain value before it signs in, which then takes
-    /// place while the frames travel. Gives whether it did.
-    #[inline(always)]
-    pub fn tell_alone(&mut self, comm: &Comm, key: MeetingKey, send: &Buffer) -> bool {
-        let site = self.site(comm);
-        let inline = match send.bytes {
-            _ if site.members > 1 => None,
-            0 => Some(Inline::default()),
-            bytes => Inline::lent(self.memory, send.address, bytes)
-                .and_then(|value| value.after([comm.rank, 1])),
-        };
-        let Some(inline) = inline else { return false };
-        for &shard in &site.first.listeners {
-            self.state.post(shard, Kind::Partial { key, inline }, Payload::EMPTY);
-        }
-        true
     }
 }
 
@@ -139,12 +118,7 @@ impl State {
             self.scan_partials((kernel, inclusive), width, meeting);
             return meeting.partials.clear();
         }
-        let result = if meeting.partials.len() == 2 * (HEADER_BYTES as usize + width) {
-            combine_pair(kernel, &mut meeting.partials)
-        } else {
-            fold_all(kernel, width, &meeting.partials, &mut self.meetings.fold);
-            self.meetings.fold.finish(kernel)
-        };
+        let result = combine_all(kernel, width, &mut meeting.partials, &mut self.meetings.fold);
         meeting.members.iter().for_each(|member| member.share.store(&mut *self.host, 0, result));
         meeting.partials.clear();
     }
@@ -192,6 +166,21 @@ fn split_span(subtrees: &[u8]) -> Option<(Span, &[u8])> {
     let (header, rest) = subtrees.split_first_chunk()?;
     let header = u64::from_le_bytes(*header);
     Some((Span { first: header as u32, ranks: (header >> 32) as u32 }, rest))
+}
+
+/// The result, from subtrees that cover all ranks.
+#[inline(always)]
+pub(super) fn combine_all<'a>(
+    kernel: Kernel,
+    width: usize,
+    subtrees: &'a mut [u8],
+    fold: &'a mut Fold,
+) -> &'a [u8] {
+    if subtrees.len() == 2 * (HEADER_BYTES as usize + width) {
+        return combine_pair(kernel, subtrees);
+    }
+    fold_all(kernel, width, subtrees, fold);
+    fold.finish(kernel)
 }
 
 /// Two subtrees are the root's children, and need no stack.

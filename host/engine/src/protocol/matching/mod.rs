@@ -69,6 +69,16 @@ impl<T> Queue<T> {
         self.recent.len() + self.deep.as_ref().map_or(0, |deep| deep.len())
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.recent.len() == 0 && self.is_shallow()
+    }
+
+    #[inline(always)]
+    fn is_shallow(&self) -> bool {
+        self.deep.as_ref().is_none_or(|deep| deep.len() == 0)
+    }
+
     /// In no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
         let deep = self.deep.iter().flat_map(|deep| deep.iter());
@@ -111,7 +121,7 @@ impl<T> Queue<T> {
         matches: impl Fn(Key, &T) -> bool,
         look_up: impl Fn(&mut Index<T>) -> Option<u32>,
     ) -> Option<Place> {
-        if self.deep.as_ref().is_none_or(|deep| deep.len() == 0) {
+        if self.is_shallow() {
             let (key, value) = self.recent.get(0)?;
             if matches(key, value) {
                 return Some(Place::Recent(0));
@@ -149,20 +159,32 @@ impl<T> Queue<T> {
         )
     }
 
-    /// In a queue of receives, the oldest that accepts a message.
+    /// Takes out what a search finds.
     #[inline(always)]
-    pub fn receive_for(&mut self, message: Key) -> Option<Place> {
-        self.search(
-            move |receive, _| receive.accepts(message),
-            move |deep| deep.receive_for(message),
-        )
+    fn take(
+        &mut self,
+        matches: impl Fn(Key, &T) -> bool,
+        look_up: impl Fn(&mut Index<T>) -> Option<u32>,
+    ) -> Option<T> {
+        if self.is_shallow() {
+            let (key, value) = self.recent.get(0)?;
+            if matches(key, value) {
+                return Some(self.recent.remove(0));
+            }
+        }
+        self.search_further(matches, look_up).map(|place| self.remove_within(place))
+    }
+
+    /// From a queue of receives, takes the oldest that accepts a message.
+    #[inline(always)]
+    pub fn take_receive_for(&mut self, message: Key) -> Option<T> {
+        self.take(move |receive, _| receive.accepts(message), move |deep| deep.receive_for(message))
     }
 
     /// Takes out the one wanted entry, which has this very key.
     #[inline(always)]
-    pub fn withdraw(&mut self, key: Key, wanted: impl Fn(&T) -> bool) -> Option<T> {
-        self.search(|_, value| wanted(value), |deep| deep.find(key, &wanted))
-            .map(|place| self.remove(place))
+    pub fn withdraw(&mut self, key: Key, wanted: impl Fn(&T) -> bool + Copy) -> Option<T> {
+        self.take(move |_, value| wanted(value), move |deep| deep.find(key, wanted))
     }
 }
 
@@ -192,12 +214,15 @@ mod tests {
                     continue;
                 }
                 let asked = key(&mut random, !holds_receives);
-                let (place, expected) = if holds_receives {
-                    (queue.receive_for(asked), model.iter().find(|(key, _)| key.accepts(asked)))
+                let (mut gone, expected) = if holds_receives {
+                    (
+                        queue.take_receive_for(asked),
+                        model.iter().find(|(key, _)| key.accepts(asked)),
+                    )
                 } else {
-                    (queue.message_for(asked), model.iter().find(|(key, _)| asked.accepts(*key)))
+                    let found = queue.message_for(asked).map(|place| queue.remove(place));
+                    (found, model.iter().find(|(key, _)| asked.accepts(*key)))
                 };
-                let mut gone = place.map(|place| queue.remove(place));
                 assert_eq!(gone, expected.map(|&(_, value)| value), "seed {seed}, step {step}");
                 if let (None, Some(&(key, chosen))) = (gone, random.choice(&model)) {
                     gone = queue.withdraw(key, |&value| value == chosen);

@@ -71,7 +71,7 @@ impl Job {
         // SAFETY: any four bytes are a word, and both views are of cells on this one thread.
         let (before, words, _) = unsafe { memories[rank as usize].align_to::<Cell<u32>>() };
         let lent = if self.lends_memory && before.is_empty() { words } else { &[] };
-        self.note(rank, self.shard_of(rank).start_lending(rank, lent, function, &all));
+        self.note(rank, self.shard_of(rank).start_lending(rank, lent, function, || &all));
     }
 
     pub fn answer(&self, rank: u32, answer: Option<i32>) {

@@ -83,19 +83,19 @@ impl Machine {
         })
     }
 
-    pub fn port(self: &Rc<Self>, shard: u32, placement: &Placement) -> Box<Port> {
+    pub fn port(self: &Rc<Self>, shard: u32, placement: &Placement) -> Port {
         let own = placement.machine_of(shard);
         let (near_shards, near_ranks) = (
             placement.shards_of(own),
             Placement::share(placement.ranks(), placement.machines(), own),
         );
-        Box::new(Port {
+        Port {
             machine: self.clone(),
             shard: shard as usize,
             near_shards,
             near_ranks,
             files: self.files.clone(),
-        })
+        }
     }
 
     pub fn read(&self, rank: u32, address: u32, into: &mut [u8]) {
@@ -181,18 +181,18 @@ impl Host for Port {
         }
     }
 
-    fn post(&mut self, shard: u32, frame: Frame, payload: Payload<'_>) -> Result<(), Frame> {
+    fn post(&mut self, shard: u32, build: impl FnOnce() -> Frame, payload: Payload<'_>) -> bool {
         assert_ne!(shard as usize, self.shard, "a shard posts only to others");
         assert!(self.near_shards.contains(&shard));
         assert!(payload.length() <= Tuning::MAX_PAYLOAD_BYTES as usize);
         let mut queue = self.machine.queues[self.shard][shard as usize].borrow_mut();
         if queue.frames.len() >= queue.capacity {
-            return Err(frame);
+            return false;
         }
         let mut bytes = vec![0; payload.length()];
         payload.read(self, &mut bytes);
-        queue.push((frame, bytes));
-        Ok(())
+        queue.push((build(), bytes));
+        true
     }
 
     fn seconds(&mut self, _: u32) -> f64 {
@@ -205,7 +205,7 @@ impl Host for Port {
 }
 
 impl Inbox for Port {
-    fn drain(&mut self, deliver: &mut dyn FnMut(Frame, &[u8]) -> bool) {
+    fn drain(&mut self, mut deliver: impl FnMut(Frame, &[u8]) -> bool) {
         for queues in self.near_shards.clone().map(|shard| &self.machine.queues[shard as usize]) {
             let next = || queues[self.shard].borrow_mut().pop();
             for (frame, bytes) in std::iter::from_fn(next).take(BATCH) {
@@ -215,5 +215,17 @@ impl Inbox for Port {
                 }
             }
         }
+    }
+
+    fn intercept(&mut self, accept: impl FnOnce(&Frame, &[u8]) -> bool) -> bool {
+        let senders = self.near_shards.clone().map(|shard| &self.machine.queues[shard as usize]);
+        let mut queues = senders.map(|queues| queues[self.shard].borrow_mut());
+        let Some(mut queue) = queues.find(|queue| queue.can_deliver()) else { return false };
+        let is_taken = accept(&queue.frames[0].0, &queue.frames[0].1);
+        if is_taken {
+            queue.pop();
+            self.machine.delivered.update(|frames| frames + 1);
+        }
+        is_taken
     }
 }
