@@ -4,7 +4,6 @@
 //! and no job may be granted writing to it.
 
 use crate::Error;
-use sha2::{Digest, Sha256};
 use std::fs::DirBuilder;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -55,18 +54,17 @@ impl Cache {
         folder.starts_with(&self.root) || self.approaches.iter().any(|on| on.starts_with(folder))
     }
 
-    /// What `compile` makes of the binary. The recipe holds all else that this depends on.
+    /// What `compile` makes of the binary with that digest. The recipe holds all else that this depends on.
     pub fn load_or<E>(
         &self,
         engine: &Engine,
-        binary: &[u8],
+        digest: &str,
         recipe: impl Hash,
         compile: impl FnOnce() -> Result<Module, E>,
     ) -> Result<Module, E> {
         let mut settings = DefaultHasher::new();
         (engine.precompile_compatibility_hash(), recipe).hash(&mut settings);
-        let path =
-            self.code.join(format!("{:x}-{:016x}", Sha256::digest(binary), settings.finish()));
+        let path = self.code.join(format!("{digest}-{:016x}", settings.finish()));
         // SAFETY: only `store` writes to this private folder, and it writes whole files that wasmtime made.
         if let Ok(module) = unsafe { Module::deserialize_file(engine, &path) } {
             return Ok(module);

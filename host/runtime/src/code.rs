@@ -11,6 +11,7 @@ use wasmtime::{ExternType, InstancePre, Module};
 
 pub struct Code {
     binary: Arc<[u8]>,
+    digest: OnceLock<String>,
     /// Read when first needed, which in a plain job is when it fails.
     lines: OnceLock<Mutex<Lines>>,
     variants: [OnceLock<Arc<Variant>>; 4],
@@ -55,11 +56,12 @@ fn check_exports(module: &Module) -> Result<(), String> {
 
 impl Code {
     pub fn new(binary: Arc<[u8]>) -> Arc<Self> {
-        Arc::new(Self { binary, lines: OnceLock::new(), variants: Default::default() })
+        let (digest, lines, variants) = Default::default();
+        Arc::new(Self { binary, digest, lines, variants })
     }
 
-    pub fn digest(&self) -> String {
-        format!("{:x}", Sha256::digest(&self.binary))
+    pub fn digest(&self) -> &str {
+        self.digest.get_or_init(|| format!("{:x}", Sha256::digest(&self.binary)))
     }
 
     fn lines(&self) -> &Mutex<Lines> {
@@ -86,7 +88,7 @@ impl Code {
         let module = match &runtime.cache {
             Some(cache) => {
                 let recipe = (wasmpi_instrument::FINGERPRINT, level);
-                cache.load_or(engine, &self.binary, recipe, compile)?
+                cache.load_or(engine, self.digest(), recipe, compile)?
             }
             None => compile()?,
         };

@@ -151,7 +151,7 @@ impl Program {
     }
 
     pub(crate) fn digest(&self) -> String {
-        self.code.digest()
+        self.code.digest().to_owned()
     }
 
     fn refusal(&self, reason: String) -> Error {

@@ -167,7 +167,7 @@ fn comm_value(r: &Rank, key: i32) -> i32 {
         mpi::TAG_UB => i32::MAX,
         mpi::IO => mpi::ANY_SOURCE,
         mpi::HOST => mpi::PROC_NULL,
-        mpi::WTIME_IS_GLOBAL => (config.placement.machines() == 1).into(),
+        mpi::WTIME_IS_GLOBAL => (!r.state.spans_machines()).into(),
         mpi::APPNUM => config.program_ends.partition_point(|&end| end <= r.id) as i32,
         mpi::LASTUSEDCODE => super::errors::last_used_code(r),
         _ => config.placement.ranks() as i32,

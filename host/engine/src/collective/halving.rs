@@ -42,7 +42,7 @@ impl<'a> Halving<'a> {
         (is_plain
             && send.bytes >= MIN_BYTES
             && team.size() > 1
-            && team.task.with(|r| r.state.far.network.is_some()))
+            && team.task.with(|r| r.state.spans_machines()))
         .then_some(Self { team, kernel, element_bytes: basic.size, receive })
     }
 

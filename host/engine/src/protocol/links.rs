@@ -75,6 +75,11 @@ impl State {
         self.links.is_near(self.config.placement.shard_of(rank))
     }
 
+    #[inline(always)]
+    pub fn spans_machines(&self) -> bool {
+        self.far.network.is_some()
+    }
+
     /// Sends a frame to a rank's shard. If that is this one, the frame is handled at once.
     #[inline]
     pub fn tell(&mut self, rank: u32, kind: Kind) {

@@ -64,6 +64,11 @@ impl Hub {
         self.machine == FIRST
     }
 
+    /// The hub, if it leads to a first machine that speaks for this one.
+    pub fn to_superior(hub: &Option<Arc<Self>>) -> Option<&Arc<Self>> {
+        hub.as_ref().filter(|hub| !hub.is_first())
+    }
+
     /// The machines with which this one exchanges notes.
     pub fn correspondents(&self) -> std::ops::Range<u32> {
         if self.is_first() { 1..self.machines } else { FIRST..FIRST + 1 }

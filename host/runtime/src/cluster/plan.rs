@@ -26,7 +26,7 @@ struct Seat {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Plan {
-    /// For each machine.
+    /// The most on each machine.
     pub workers: Vec<u32>,
     pub notice: Option<String>,
 }

@@ -59,7 +59,7 @@ struct State {
 
 impl Output {
     pub fn new(job: &crate::Job, ranks: u32) -> Arc<Self> {
-        let superior = job.hub.clone().filter(|hub| !hub.is_first());
+        let superior = Hub::to_superior(&job.hub).cloned();
         // A launcher gives its processes pipes or terminals, wherever its own output goes.
         let terminals = job.hub.as_ref().and_then(|_| wasmpi_transport::launcher_terminals());
         let terminals =

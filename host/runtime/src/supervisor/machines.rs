@@ -33,9 +33,8 @@ struct Census {
 }
 
 impl Supervisor {
-    /// The hub, unless this is the first machine or the only one.
     pub(super) fn superior(&self) -> Option<&Arc<Hub>> {
-        self.shared.hub.as_ref().filter(|hub| !hub.is_first())
+        Hub::to_superior(&self.shared.hub)
     }
 
     pub(super) fn pass_on(&self, note: impl FnOnce() -> JobNote) {

@@ -7,6 +7,7 @@ mod machines;
 mod setup;
 mod threads;
 
+use crate::cluster::Hub;
 use crate::cluster::JobNote;
 use crate::outcome::{Cause, Ending, Fate, Outcome, Part};
 use crate::rank::Crew;
@@ -61,6 +62,8 @@ pub struct Run {
 
 pub fn run(job: &Job) -> Result<Run, Error> {
     let crew = Arc::new(setup::crew(job)?);
+    // The first machine keeps the time for all.
+    let time = job.limits.time.filter(|_| Hub::to_superior(&job.hub).is_none());
     let mut supervisor = Supervisor {
         shared: crew.shared.clone(),
         resident: Gauge::new(job.owns_process),
@@ -70,12 +73,10 @@ pub fn run(job: &Job) -> Result<Run, Error> {
         running_ranks: crew.shared.scheduler.ranks().len(),
         cause: None,
         is_stop_requested: false,
-        deadline: job.limits.time.and_then(|time| crew.shared.clock.started.checked_add(time)),
+        deadline: time.and_then(|time| crew.shared.clock.started.checked_add(time)),
         failures: None,
         others: Others::default(),
     };
-    // The first machine keeps the time for all.
-    supervisor.deadline = supervisor.deadline.filter(|_| supervisor.superior().is_none());
     supervisor.watch();
     supervisor.stop_ranks(job.parts.iter().map(|part| &part.program.runtime));
     supervisor.drain_output();

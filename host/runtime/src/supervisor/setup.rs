@@ -1,7 +1,7 @@
 //! Checks what a job asks for, and builds what its threads will share.
 
 use crate::clock::Clock;
-use crate::cluster::{FIRST, ForwardedTrace, Offer, Plan};
+use crate::cluster::{FIRST, ForwardedTrace, Hub, Offer, Plan};
 use crate::grant::Grants;
 use crate::insight::TraceFile;
 use crate::job::Part;
@@ -20,14 +20,6 @@ use wasmpi_insight::Tracer;
 /// Asking reads several of the system's files.
 static CORES: LazyLock<u32> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32));
-
-/// What is settled before anything is built.
-struct Layout {
-    ranks: u32,
-    /// The most workers on each machine.
-    workers: Vec<u32>,
-    notice: Option<String>,
-}
 
 /// Checks and compiles, which comes before the job's time starts. Gives the number of ranks.
 fn prepare(job: &Job) -> Result<u32, Error> {
@@ -57,25 +49,26 @@ fn prepare(job: &Job) -> Result<u32, Error> {
     }))
 }
 
-fn lay_out(job: &Job) -> Result<Layout, Error> {
+/// What is settled before anything is built: the number of ranks, and the workers.
+fn lay_out(job: &Job) -> Result<(u32, Plan), Error> {
     let Some(hub) = &job.hub else {
         let workers =
             if job.observation.is_simulated() { 1 } else { job.workers.unwrap_or(*CORES) };
-        return Ok(Layout { ranks: prepare(job)?, workers: vec![workers], notice: None });
+        return Ok((prepare(job)?, Plan { workers: vec![workers], notice: None }));
     };
     let ranks = prepare(job);
     let offer = ranks.as_ref().map(|_| Offer::new(job, *CORES)).map_err(Error::to_string);
-    let Plan { workers, notice } = hub.decide(offer, |offers| Plan::new(&offers))?;
-    if workers.len() != hub.machines as usize {
+    let plan = hub.decide(offer, |offers| Plan::new(&offers))?;
+    if plan.workers.len() != hub.machines as usize {
         hub.out_of_turn(FIRST);
     }
-    Ok(Layout { ranks: ranks?, workers, notice })
+    Ok((ranks?, plan))
 }
 
-fn configure(job: &Job, Layout { ranks, workers, .. }: &Layout) -> Config {
+fn configure(job: &Job, ranks: u32, workers: &[u32]) -> Config {
     let workers: Vec<_> = workers.iter().map(|&workers| workers.min(Limits::WORKERS)).collect();
     let mut config =
-        Config { placement: Placement::across(*ranks, &workers), ..Config::new(*ranks, 1) };
+        Config { placement: Placement::across(ranks, &workers), ..Config::new(ranks, 1) };
     // A meeting has no messages to draw.
     config.tuning.meetings = !job.observation.traces();
     let ends = job.parts.iter().scan(0, |end, part| {
@@ -92,8 +85,8 @@ fn configure(job: &Job, Layout { ranks, workers, .. }: &Layout) -> Config {
     config
 }
 
-fn share(job: &Job, layout: Layout) -> Result<Shared, Error> {
-    let (config, Layout { ranks, notice, .. }) = (configure(job, &layout), layout);
+fn share(job: &Job, (ranks, Plan { workers, notice }): (u32, Plan)) -> Result<Shared, Error> {
+    let config = configure(job, ranks, &workers);
     let (machine, mut observation) =
         (job.hub.as_ref().map_or(0, |hub| hub.machine), job.observation.clone());
     let own_ranks = Placement::share(ranks, config.placement.machines(), machine).len() as u32;
@@ -103,7 +96,7 @@ fn share(job: &Job, layout: Layout) -> Result<Shared, Error> {
     let images = job.parts.iter().map(image).collect::<Result<Vec<_>, _>>()?;
     let caches: Vec<_> =
         job.parts.iter().filter_map(|part| part.program.runtime.cache.as_deref()).collect();
-    if let Some(hub) = job.hub.as_ref().filter(|hub| !hub.is_first()) {
+    if let Some(hub) = Hub::to_superior(&job.hub) {
         observation.trace = observation.trace.map(|_| TraceFile::new(ForwardedTrace(hub.clone())));
     }
     let output = Output::new(job, ranks);

@@ -79,5 +79,5 @@ pub fn allreduce(r: &mut Rank, a: &Arguments) -> Shortcut {
 #[inline(always)]
 pub fn scan(r: &mut Rank, a: &Arguments) -> Shortcut {
     // A scan across machines is no meeting.
-    r.state.far.network.is_none().then(|| reduce(r, Topic::Scan, a))?
+    (!r.state.spans_machines()).then(|| reduce(r, Topic::Scan, a))?
 }

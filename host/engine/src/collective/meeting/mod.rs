@@ -154,7 +154,7 @@ impl Rank<'_> {
     /// How the communicator is spread over machines, if it is.
     #[inline(always)]
     pub(super) fn spread<'a>(&self, comm: &'a Comm) -> Option<&'a Spread> {
-        self.state.far.network.as_ref().and_then(|_| self.site(comm).spread.as_ref())
+        self.state.spans_machines().then(|| self.site(comm).spread.as_ref())?
     }
 
     #[inline(always)]
