@@ -19,9 +19,14 @@ pub trait Operation: Sized + 'static {
 
     #[inline(always)]
     fn run_blocking(self, r: &mut Rank, status: StatusOut) -> Result<Flow> {
-        let request = start(r, self, Owner::Engine)?;
-        Finish::own(request, status).or_wait(r)
+        start_and_wait(r, self, status)
     }
+}
+
+#[inline(always)]
+pub fn start_and_wait(r: &mut Rank, operation: impl Operation, status: StatusOut) -> Result<Flow> {
+    let request = start(r, operation, Owner::Engine)?;
+    Finish::own(request, status).or_wait(r)
 }
 
 #[inline(always)]

@@ -3,9 +3,11 @@
 use super::meeting::{Contribution, MeetingKey, Offer, Share, suits_partials};
 use super::rounds::BATCH;
 use super::{Collective, Combiner, Team, Topic};
+use crate::arguments::StatusOut;
 use crate::buffer::Buffer;
+use crate::dispatch::Flow;
 use crate::error::Result;
-use crate::forms::Operation;
+use crate::forms::{Operation, start_and_wait};
 use crate::objects::{Comm, Handler};
 use crate::request::{Owner, Undo};
 use crate::state::Rank;
@@ -29,6 +31,8 @@ pub struct Vectors {
 pub struct Reduction<F> {
     collective: Collective<F>,
     vectors: Vectors,
+    /// Whether the other shards already have the rank's value.
+    is_told: bool,
 }
 
 /// Like [`super::collective`], for a schedule that takes vectors.
@@ -38,7 +42,7 @@ where
     F: FnOnce(Team, Vectors) -> W + 'static,
     W: Future<Output = Result> + 'static,
 {
-    Reduction { collective: Collective::new(comm, topic, schedule), vectors }
+    Reduction { collective: Collective::new(comm, topic, schedule), vectors, is_told: false }
 }
 
 /// A barrier, which calls other than `MPI_Barrier` hold too.
@@ -125,10 +129,27 @@ where
         Some(self.collective.comm.handler.clone())
     }
 
+    /// A barrier may need no request.
+    #[inline(always)]
+    fn run_blocking(mut self, r: &mut Rank, status: StatusOut) -> Result<Flow> {
+        let (comm, nothing) = (&self.collective.comm, &self.vectors.send);
+        if matches!(self.vectors.combiner, Combiner::Nothing)
+            && r.requests.has_room()
+            && let Some((key, true)) = self.meeting_key(r)
+            && let Some(own) = r.tell_alone(comm, key, nothing)
+        {
+            if r.hear_alone(comm, key, own, nothing) {
+                return Ok(Flow::DONE);
+            }
+            self.is_told = true;
+        }
+        start_and_wait(r, self, status)
+    }
+
     #[inline(always)]
     fn start(self, r: &mut Rank, request: i32) -> Result {
         let Some((key, sends_partials)) = self.meeting_key(r) else {
-            let Self { collective, vectors } = self;
+            let Self { collective, vectors, .. } = self;
             if let Vectors {
                 combiner: Combiner::BuiltIn { kernel, .. },
                 root: Some(root),
@@ -152,7 +173,8 @@ where
         let (comm, Vectors { send, receive, start, .. }) = (&self.collective.comm, self.vectors);
         let share = Share { receive, start: start.unwrap_or(0) };
         if sends_partials {
-            r.meet(comm, key, Contribution::Value { send: &send, is_told: false }, share, request);
+            let brought = Contribution::Value { send: &send, is_told: self.is_told };
+            r.meet(comm, key, brought, share, request);
             r.charge_meeting(comm, key, request)
         } else {
             r.meet_in_place(

@@ -151,12 +151,12 @@ impl Station {
 }
 
 impl Claimed<'_> {
-    /// Like dropping it, and quicker if the station has nothing going on.
+    /// Like dropping it after a call that only the shard had a part in. A flag that no longer
+    /// holds may stay up, which costs another worker one look.
     #[inline(always)]
     pub fn leave(self) {
         let mut claimed = ManuallyDrop::new(self);
-        let is_busy = !claimed.runnable.is_empty() | !claimed.sleepers.is_empty();
-        if is_busy | claimed.shard.needs_driving() | (claimed.station.flags.load(Relaxed) != 0) {
+        if claimed.shard.needs_driving() {
             claimed.station.show_flags(&claimed);
         }
         // SAFETY: the claim is not used again.
