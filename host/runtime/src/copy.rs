@@ -1,5 +1,6 @@
 //! Copies between raw ranges.
 
+use std::hint::black_box;
 use std::ptr;
 use wasmpi_engine::Move;
 
@@ -125,22 +126,26 @@ pub unsafe fn copy_past_caches(from: *const u8, to: *mut u8, length: usize) {
 ///
 /// All blocks of the move must be valid.
 #[inline(always)]
-pub unsafe fn strided(mut from: *const u8, mut to: *mut u8, step: &Move, length: usize) {
-    let (from_stride, to_stride) = (step.from_stride as isize, step.to_stride as isize);
-    let mut copy_blocks = |count: isize| {
-        let at = |index| {
-            (
-                from.wrapping_offset(from_stride.wrapping_mul(index)),
-                to.wrapping_offset(to_stride.wrapping_mul(index)),
-            )
-        };
-        // SAFETY: the caller vouches for the blocks.
-        (0..count).map(at).for_each(|(from, to)| unsafe { copy(from, to, length) });
-        (from, to) = at(count);
+pub unsafe fn strided(from: *const u8, to: *mut u8, step: &Move, length: usize) {
+    let block = |index: u32| {
+        let offset = |stride: i64| stride.wrapping_mul(index.into()) as isize;
+        (offset(step.from_stride), offset(step.to_stride))
     };
-    // A turn of the loop takes a cycle, in which two short blocks could move.
-    (0..step.count / 4).for_each(|_| copy_blocks(4));
-    (0..step.count % 4).for_each(|_| copy_blocks(1));
+    let copy_at = |(from, to): (*const u8, *mut u8), (from_offset, to_offset)| {
+        // SAFETY: the caller vouches for the blocks.
+        unsafe { copy(from.wrapping_offset(from_offset), to.wrapping_offset(to_offset), length) }
+    };
+    // Stepping from block to block takes a cycle, in which two short ones could move. So they go
+    // in pairs, whose distance the compiler must not see.
+    let (from_stride, to_stride) = block(1);
+    let second = black_box((from.wrapping_offset(from_stride), to.wrapping_offset(to_stride)));
+    for pair in 0..step.count / 2 {
+        copy_at((from, to), block(2 * pair));
+        copy_at(second, block(2 * pair));
+    }
+    if step.count % 2 == 1 {
+        copy_at((from, to), block(step.count - 1));
+    }
 }
 
 #[cfg(test)]

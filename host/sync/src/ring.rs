@@ -96,6 +96,12 @@ impl<T> Shared<T> {
         unsafe { self.slots.get_unchecked(position as usize & (self.slots.len() - 1)) }
     }
 
+    #[inline(always)]
+    fn slots_from(&self, first: Position, count: u32) -> Lines {
+        let first = std::ptr::from_ref(self.slot(first.slots)).cast();
+        Lines::of(std::ptr::slice_from_raw_parts(first, count as usize * size_of::<Slot<T>>()))
+    }
+
     /// The slot at the position, if its value is there.
     #[inline]
     fn published(&self, position: u32) -> Option<&Slot<T>> {
@@ -137,11 +143,7 @@ impl<T> Producer<T> {
     /// Where that many of the next values will go.
     #[inline(always)]
     pub fn upcoming_slots(&self, count: u32) -> Lines {
-        let first = std::ptr::from_ref(self.shared.slot(self.position.slots));
-        Lines::of(std::ptr::slice_from_raw_parts(
-            first.cast(),
-            count as usize * size_of::<Slot<T>>(),
-        ))
+        self.shared.slots_from(self.position, count)
     }
 
     /// Starts to take the slot of a later value from the consumer's core.
@@ -199,6 +201,12 @@ impl<T> Producer<T> {
 }
 
 impl<T> Consumer<T> {
+    /// Where that many of the next values will come.
+    #[inline(always)]
+    pub fn upcoming_slots(&self, count: u32) -> Lines {
+        self.shared.slots_from(self.position, count)
+    }
+
     #[inline(always)]
     pub fn has_values(&self) -> bool {
         self.shared.published(self.position.slots).is_some()
@@ -235,9 +243,7 @@ impl<T> Consumer<T> {
                 prefetch(std::ptr::from_ref(shared.slot(after.slots.wrapping_add(skipped))).cast())
             };
             match taken {
-                0 | 1 if bytes.is_empty() => {}
-                // Its bytes take time to come, and another value's line can travel with them.
-                0 | 1 => ask(0),
+                0 | 1 => {}
                 // Three values in a row suggest more, whose lines can travel side by side.
                 2 => (0..PREFETCHED_SLOTS).for_each(ask),
                 _ => ask(PREFETCHED_SLOTS - 1),

@@ -95,8 +95,13 @@ impl Conversation {
 
     /// A reply is likely, and its cache lines can travel while this frame is handled.
     #[inline(always)]
-    fn note_received(&self) {
-        if self.frames.take() > 0 {
+    fn note_received(&self, consumer: &Consumer<Frame>) {
+        let frames = self.frames.take();
+        // Neighbours that swap several messages send as many as they get.
+        if (2..SLOTS_AHEAD).contains(&frames) {
+            consumer.upcoming_slots(frames).prefetch();
+        }
+        if frames > 0 {
             self.reply_slots.get().prefetch_for_write();
             let [first, second] = self.reply_bytes.take();
             first.prefetch_for_write();
@@ -159,7 +164,7 @@ impl Inbox for Incoming {
     fn drain(&mut self, mut deliver: impl FnMut(Frame, &[u8]) -> bool) {
         self.find_new_sources();
         for source in self.sources.iter_mut().filter(|source| source.consumer.has_values()) {
-            source.conversation.note_received();
+            source.conversation.note_received(&source.consumer);
             source.consumer.drain(
                 #[inline(always)]
                 |frame, payload| deliver(frame, payload),
@@ -179,7 +184,7 @@ impl Inbox for Incoming {
             let Some(source) = self.sources.get_mut(index) else { break };
             self.next = index + 1;
             if source.consumer.has_values() {
-                source.conversation.note_received();
+                source.conversation.note_received(&source.consumer);
                 self.door.count_turn();
                 return source.consumer.take_if(accept);
             }
