@@ -27,8 +27,13 @@ const DEFAULTS: [&str; 4] = [
 /// LLVM expects a WebAssembly engine to unroll loops further, and Cranelift never does.
 /// Beyond four copies of a body, Cranelift runs out of registers. It also keeps few values in them
 /// across a branch, so a test that does not change is worth taking out of a larger loop.
-const UNROLLING: [&str; 3] =
-    ["-unroll-partial-threshold=150", "-unroll-max-count=4", "-unswitch-threshold=200"];
+/// Vector loops are unrolled only by interleaving, which keeps the order of floating-point sums.
+const UNROLLING: [&str; 4] = [
+    "-unroll-partial-threshold=150",
+    "-unroll-max-count=4",
+    "-unswitch-threshold=200",
+    "-force-target-max-vector-interleave=2",
+];
 
 /// What gcc 12 only warns about, and clang refuses.
 const OLD_C_DEFAULTS: [&str; 6] = [
