@@ -53,13 +53,14 @@ fn a_ring_keeps_order_and_bytes_while_it_wraps_and_fills() {
                 while !producer.push(|| Box::new(index), length, |bytes| bytes.fill(index as u8)) {
                     producer.prefetch_slot(1);
                     producer.upcoming_slots(1).prefetch_for_write();
-                    producer.upcoming_bytes(64)[0].prefetch();
+                    producer.upcoming_bytes(64)[0].prefetch_for_write();
                     thread::yield_now();
                 }
             }
         });
         let mut next = 0;
         while next < LENGTHS.len() {
+            consumer.upcoming_slots(2).prefetch();
             consumer.drain(|index, bytes| {
                 assert_eq!((*index, bytes), (next, &vec![next as u8; LENGTHS[next]][..]));
                 next += 1;

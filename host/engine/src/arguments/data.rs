@@ -242,7 +242,7 @@ impl Rank<'_> {
         // A memory has at most 2³² bytes, so those after such an address can be counted.
         let is_array = address > mpi::IN_PLACE as u32 || bytes == 0 && !self.memory.is_empty();
         let fits = is_array && u64::from(address) + bytes <= self.lent_bytes();
-        fits.then(|| Buffer { rank: self.id, address, bytes: bytes as u32, layout: None })
+        fits.then_some(Buffer { rank: self.id, address, bytes: bytes as u32, layout: None })
     }
 
     /// One such array after another for each of `peers`, if they hold anything.
