@@ -1,5 +1,5 @@
 # Puts wasmpi and every SDK's compiler on the PATH, and installs what is missing in target/sdk.
-# Source it from the repository's root. Needs rustup, Python 3.11 or newer, and Node.js 20 or newer.
+# Source it from the repository's root. Needs rustup, Python 3.11 or newer, and Node.js 26 or newer.
 
 root=$PWD
 tools=$root/target/sdk

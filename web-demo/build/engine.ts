@@ -2,7 +2,7 @@
 
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { ENGINE, TARGET, metadata, run } from "./cargo";
+import { ENGINE, TARGET, metadata, run } from "./cargo.ts";
 
 const generated = join(import.meta.dirname, "../generated");
 

@@ -2,9 +2,9 @@
 
 import { mkdir, rm } from "node:fs/promises";
 import { resolve } from "node:path";
-import { findToolchain } from "./guests/command";
-import { buildCompiler } from "./guests/compiler";
-import { buildLessons } from "./guests/lessons";
+import { findToolchain } from "./guests/command.ts";
+import { buildCompiler } from "./guests/compiler.ts";
+import { buildLessons } from "./guests/lessons.ts";
 
 async function emptyFolder(name: string): Promise<string> {
   const folder = resolve(import.meta.dirname, "../generated", name);

@@ -1,6 +1,6 @@
 // Numbers and places, in words.
 
-import type { Place } from "./runner/job";
+import type { Place } from "./runner/job.ts";
 
 function scaled(value: number, base: number, units: string[], digits: number): string {
   let power = 0;

@@ -1,13 +1,13 @@
 // Connects the page's controls to the open program.
 
-import { licencesUrl } from "./compiler";
-import { byId } from "./dom";
-import { messageOf } from "./format";
-import { lessons } from "./lessons";
-import type { Draft } from "./page/draft";
-import { Editor } from "./page/editor";
-import { nextLesson, notify, showFile, showLesson, showList } from "./page/heading";
-import { prepareCompiler } from "./page/modules";
+import { licencesUrl } from "./compiler/index.ts";
+import { byId } from "./dom.ts";
+import { messageOf } from "./format.ts";
+import { lessons } from "./lessons/index.ts";
+import type { Draft } from "./page/draft.ts";
+import { Editor } from "./page/editor.ts";
+import { nextLesson, notify, showFile, showLesson, showList } from "./page/heading.ts";
+import { prepareCompiler } from "./page/modules.ts";
 import {
   findProgram,
   keep,
@@ -15,15 +15,15 @@ import {
   newOwnProgram,
   originalDraft,
   untouchedLesson,
-} from "./page/programs";
-import type { Program } from "./page/programs";
-import { Results } from "./page/results";
-import { Runs } from "./page/runs";
-import { SettingsForm } from "./page/settings";
-import { SHARE_PREFIX, sharedDraft, shareFragment } from "./page/share";
-import { deleteDraft, lastOpened, rememberOpened } from "./page/storage";
-import { listenForFiles, programOfFile } from "./page/upload";
-import { isSupported } from "./runner";
+} from "./page/programs.ts";
+import type { Program } from "./page/programs.ts";
+import { Results } from "./page/results.ts";
+import { Runs } from "./page/runs.ts";
+import { SettingsForm } from "./page/settings.ts";
+import { SHARE_PREFIX, sharedDraft, shareFragment } from "./page/share.ts";
+import { deleteDraft, lastOpened, rememberOpened } from "./page/storage.ts";
+import { listenForFiles, programOfFile } from "./page/upload.ts";
+import { isSupported } from "./runner/index.ts";
 
 const form = byId<HTMLFormElement>("settings");
 const settingsForm = new SettingsForm(form);

@@ -1,4 +1,4 @@
-import { expect, test } from "./playground";
+import { expect, test } from "./playground.ts";
 
 for (const [colorScheme, width] of [
   ["light", 1366],

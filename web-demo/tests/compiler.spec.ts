@@ -9,10 +9,10 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { expect, test, type Page } from "@playwright/test";
 import { build } from "vite";
-import { command, repository } from "../build/guests/command";
-import type * as compilerModule from "../src/compiler";
-import { preambleOf } from "../src/compiler/preamble";
-import { catalog } from "../src/lessons/catalog";
+import { command, repository } from "../build/guests/command.ts";
+import type * as compilerModule from "../src/compiler/index.ts";
+import { preambleOf } from "../src/compiler/preamble.ts";
+import { catalog } from "../src/lessons/catalog.ts";
 
 declare const compiler: typeof compilerModule;
 

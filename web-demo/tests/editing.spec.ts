@@ -1,4 +1,4 @@
-import { expect, test } from "./playground";
+import { expect, test } from "./playground.ts";
 
 const program = (statement: string, header = "stdio.h") => `#include <mpi.h>
 #include <${header}>

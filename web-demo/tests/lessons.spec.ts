@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
-import { catalog } from "../src/lessons/catalog";
-import { expect, test } from "./playground";
+import { catalog } from "../src/lessons/catalog.ts";
+import { expect, test } from "./playground.ts";
 
 test("every lesson runs, and Next leads through them", async ({ playground, page }) => {
   await playground.open();

@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import type { Locator, Page } from "@playwright/test";
-import { wasmpi } from "../build/guests/command";
+import { wasmpi } from "../build/guests/command.ts";
 
 export class Playground {
   readonly status: Locator;

@@ -3,9 +3,9 @@
 import { spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { command, repository, wasmpi } from "../build/guests/command";
-import { catalog } from "../src/lessons/catalog";
-import { expect, test } from "./playground";
+import { command, repository, wasmpi } from "../build/guests/command.ts";
+import { catalog } from "../src/lessons/catalog.ts";
+import { expect, test } from "./playground.ts";
 
 const SEED = 12345;
 

@@ -1,4 +1,4 @@
-import { expect, test } from "./playground";
+import { expect, test } from "./playground.ts";
 
 test("runs a dropped module, with quoted arguments", async ({ playground, page, antics }) => {
   await playground.open();

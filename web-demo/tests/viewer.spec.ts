@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { repository, wasmpi } from "../build/guests/command";
-import { expect, test } from "./playground";
+import { repository, wasmpi } from "../build/guests/command.ts";
+import { expect, test } from "./playground.ts";
 
 test("the committed viewer is up to date", () => {
   const options = { cwd: join(repository, "web-demo"), stdio: "pipe" } as const;

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expect, test } from "./playground";
+import { expect, test } from "./playground.ts";
 
 const caption = (page: Page) => page.locator(".timeline .caption");
 

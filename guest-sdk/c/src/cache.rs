@@ -33,7 +33,7 @@ pub fn fingerprint(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String 
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    format!("{:.20x}", hasher.finalize())
+    hex::encode(&hasher.finalize()[..10])
 }
 
 /// Waits for other processes to finish with `path`. The lock ends with the file, or the process.

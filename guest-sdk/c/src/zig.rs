@@ -91,9 +91,7 @@ fn download(url: &str, file: &Path) -> Result<()> {
 }
 
 fn verify(file: &Path, expected: &str) -> Result<()> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut File::open(file)?, &mut hasher)?;
-    let found = format!("{:x}", hasher.finalize());
+    let found = hex::encode(Sha256::digest(fs::read(file)?));
     ensure!(found == expected, "the download has SHA-256 {found}, not the pinned {expected}");
     Ok(())
 }
@@ -128,7 +126,7 @@ mod tests {
     #[test]
     fn a_download_with_another_hash_is_refused() {
         let empty = tempfile::NamedTempFile::new().unwrap();
-        verify(empty.path(), &format!("{:x}", Sha256::digest(""))).unwrap();
+        verify(empty.path(), &hex::encode(Sha256::digest(""))).unwrap();
         let refusal = verify(empty.path(), wheel().unwrap().sha256).unwrap_err();
         assert!(refusal.to_string().contains("not the pinned"));
     }

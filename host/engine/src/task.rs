@@ -39,7 +39,7 @@ pub enum Service {
     /// The answer is its result, or 0 if it has none. There is none if the entry is no such function.
     Callback {
         function: u32,
-        arguments: SmallVec<[i32; 6]>,
+        arguments: SmallVec<i32, 6>,
         returns: bool,
     },
     /// The answer is the address of that many bytes, aligned to [`Service::ALIGNMENT`], or 0.

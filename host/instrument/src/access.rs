@@ -3,7 +3,7 @@
 
 use crate::UNREADABLE;
 use crate::body::{Added, Rewriter, Spare};
-use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, ValType};
+use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, MemArgTarget, ValType};
 use wasmparser::Operator;
 
 /// The index of the shadow among the memories.
@@ -80,7 +80,7 @@ fn store(
 }
 
 fn in_shadow(offset: u64) -> MemArg {
-    MemArg { offset, align: 0, memory_index: SHADOW }
+    MemArg { offset, align: 0, target: MemArgTarget::Memory(SHADOW), ordering: None }
 }
 
 fn hit(site: u32, writes: bool) -> i32 {

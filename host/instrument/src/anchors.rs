@@ -71,7 +71,7 @@ pub fn nests(
     code: &[Located<'_>],
 ) -> Result<Vec<Nest>, Error> {
     let makes_calls = code.iter().any(|(operator, _)| loses_registers(operator));
-    if !makes_calls || body.range().len() > MAX_FUNCTION_BYTES {
+    if !makes_calls || body.as_bytes().len() > MAX_FUNCTION_BYTES {
         return Ok(Vec::new());
     }
     // For each run of locals of one type, the index after its last.

@@ -1,6 +1,6 @@
 //! Rewrites one function, a run of straight code at a time.
 
-use crate::survey::{Body, Located, instructions};
+use crate::survey::{Body, Located, indices, instructions};
 use crate::{Error, Level, Lines};
 use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, ValType};
 use wasmparser::{FunctionBody, Operator};
@@ -103,13 +103,13 @@ impl Rewriter {
     ) -> Result<Body, Error> {
         let (binary, mut locals) = (lines.binary(), body.get_locals_reader()?);
         let mut this = Self { body: Body::default(), added, first_spare: parameters };
-        this.body.continue_from(body.range().start);
+        this.body.continue_from(body.range().start as usize);
         (locals.get_count() + SPARE_TYPES.len() as u32).encode(&mut this.body.bytes);
         let declarations = locals.original_position();
         for _ in 0..locals.get_count() {
             this.first_spare += locals.read()?.0;
         }
-        this.body.bytes.extend(&binary[declarations..locals.original_position()]);
+        this.body.bytes.extend(&binary[indices(declarations..locals.original_position())]);
         for spare in SPARE_TYPES {
             1_u32.encode(&mut this.body.bytes);
             spare.encode(&mut this.body.bytes);

@@ -66,9 +66,11 @@ impl<'a> Tables<'a> {
                         .filter(|import| matches!(import.ty, TypeRef::Func(_)))
                         .count() as u32;
                 }
-                Payload::CodeSectionStart { range, .. } => tables.code_start = range.start,
+                Payload::CodeSectionStart { unchecked_range, .. } => {
+                    tables.code_start = unchecked_range.start as usize
+                }
                 Payload::CodeSectionEntry(body) => {
-                    tables.bodies.push((body.range().start, functions));
+                    tables.bodies.push((body.range().start as usize, functions));
                     functions += 1;
                 }
                 Payload::CustomSection(section) => match section.as_known() {

@@ -62,6 +62,11 @@ impl Body {
     }
 }
 
+/// The parser counts in 64 bits, but a module is in memory whole.
+pub fn indices(offsets: Range<u64>) -> Range<usize> {
+    offsets.start as usize..offsets.end as usize
+}
+
 /// An instruction, and where it lies in the module.
 pub type Located<'a> = (Operator<'a>, Range<usize>);
 
@@ -69,7 +74,7 @@ pub fn instructions<'a>(body: &FunctionBody<'a>) -> Result<Vec<Located<'a>>, Err
     let (mut reader, mut all) = (body.get_operators_reader()?, Vec::new());
     while !reader.eof() {
         let (operator, start) = reader.read_with_offset()?;
-        all.push((operator, start..reader.original_position()));
+        all.push((operator, indices(start..reader.original_position())));
     }
     Ok(all)
 }
@@ -106,7 +111,7 @@ impl<'a> Survey<'a> {
         for payload in Parser::new(0).parse_all(binary) {
             let payload = payload?;
             if let Some((id @ 1.., range)) = payload.as_section() {
-                survey.sections.insert(id, binary[range].into());
+                survey.sections.insert(id, binary[indices(range)].into());
             }
             survey.note(payload)?;
         }

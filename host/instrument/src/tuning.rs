@@ -4,7 +4,7 @@
 
 use crate::Error;
 use crate::anchors::{Side, Sinks, nests};
-use crate::survey::{Body, Rewritten, Survey, instructions};
+use crate::survey::{Body, Rewritten, Survey, indices, instructions};
 use std::collections::HashMap;
 use wasmparser::Operator;
 
@@ -36,7 +36,7 @@ impl Tuner<'_> {
     fn rewrite(&mut self, function: usize) -> Result<Body, Error> {
         let old = &self.survey.bodies[function];
         let parameters = &self.survey.parameters[self.survey.body_types[function] as usize];
-        let (code, range, mut body) = (instructions(old)?, old.range(), Body::default());
+        let (code, range, mut body) = (instructions(old)?, indices(old.range()), Body::default());
         let mut nests = nests(old, parameters, &code)?.into_iter().peekable();
         body.continue_from(range.start);
         body.bytes.extend(&self.binary[range.start..code[0].1.start]);

@@ -61,7 +61,7 @@ impl Code {
     }
 
     pub fn digest(&self) -> &str {
-        self.digest.get_or_init(|| format!("{:x}", Sha256::digest(&self.binary)))
+        self.digest.get_or_init(|| hex::encode(Sha256::digest(&self.binary)))
     }
 
     fn lines(&self) -> &Mutex<Lines> {

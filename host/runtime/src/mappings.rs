@@ -47,7 +47,7 @@ impl Mappings {
 
     fn reserve_up_to(count: u32, most: u32) -> Option<Self> {
         let add = |reserved: u32| Some(reserved + count).filter(|&sum| sum <= most);
-        RESERVED.fetch_update(Relaxed, Relaxed, add).ok().map(|_| Self(count))
+        RESERVED.try_update(Relaxed, Relaxed, add).ok().map(|_| Self(count))
     }
 }
 

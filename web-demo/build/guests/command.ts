@@ -4,8 +4,8 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
-import { shellWords } from "../../src/compiler/shell-words";
-import { TOOLCHAIN_MOUNT } from "../../src/compiler/toolchain";
+import { shellWords } from "../../src/compiler/shell-words.ts";
+import { TOOLCHAIN_MOUNT } from "../../src/compiler/toolchain.ts";
 
 export const repository = resolve(import.meta.dirname, "../../..");
 

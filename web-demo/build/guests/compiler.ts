@@ -8,9 +8,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { packToolchain } from "../../src/compiler/toolchain";
-import { collectLicences } from "./licences";
-import { collectToolchain } from "./toolchain";
+import { packToolchain } from "../../src/compiler/toolchain.ts";
+import { collectLicences } from "./licences.ts";
+import { collectToolchain } from "./toolchain.ts";
 
 /** clang and wasm-ld as one WASI program. The package's own loader insists on its own libraries. */
 const LLVM = join(createRequire(import.meta.url).resolve("@yowasp/clang"), "../llvm.core.wasm");

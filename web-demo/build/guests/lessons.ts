@@ -2,8 +2,8 @@
 
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
-import { catalog } from "../../src/lessons/catalog";
-import { programFlags, repository, wasmpi } from "./command";
+import { catalog } from "../../src/lessons/catalog.ts";
+import { programFlags, repository, wasmpi } from "./command.ts";
 
 export async function buildLessons(folder: string, toolchainFolder: string): Promise<void> {
   const flags = programFlags(toolchainFolder);

@@ -2,9 +2,9 @@
 
 import { readFile, readdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { shellWords } from "../../src/compiler/shell-words";
-import { engineCrates } from "../cargo";
-import { wasmpi } from "./command";
+import { shellWords } from "../../src/compiler/shell-words.ts";
+import { engineCrates } from "../cargo.ts";
+import { wasmpi } from "./command.ts";
 
 /** What each file covers, and its path from the downloaded toolchain. */
 const NOTICES: [string, string][] = [

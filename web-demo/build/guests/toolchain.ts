@@ -2,9 +2,9 @@
 
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { shellWords } from "../../src/compiler/shell-words";
-import { TOOLCHAIN_MOUNT, type Recipe, type Toolchain } from "../../src/compiler/toolchain";
-import { programFlags, wasmpi } from "./command";
+import { shellWords } from "../../src/compiler/shell-words.ts";
+import { TOOLCHAIN_MOUNT, type Recipe, type Toolchain } from "../../src/compiler/toolchain.ts";
+import { programFlags, wasmpi } from "./command.ts";
 
 const HEADER_OPTIONS = ["-isystem", "-cxx-isystem", "-idirafter"];
 /** Nearly all of clang's own 14 MB of headers are for other processors. */

@@ -1,9 +1,9 @@
 // Builds one source file into a module, as `wasmpi run FILE` would.
 
-import { failure, readDiagnostics, type Compilation } from "./diagnostics";
-import { Llvm } from "./llvm";
-import { preambleOf } from "./preamble";
-import type { Language, Toolchain } from "./toolchain";
+import { failure, readDiagnostics, type Compilation } from "./diagnostics.ts";
+import { Llvm } from "./llvm.ts";
+import { preambleOf } from "./preamble.ts";
+import type { Language, Toolchain } from "./toolchain.ts";
 
 const SOURCE_FOLDER = "/source/";
 const MODULE = "/tmp/program.wasm";

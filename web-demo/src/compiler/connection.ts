@@ -1,7 +1,7 @@
 // The page's end of one worker, from its start until it fails or is stopped.
 
-import type { Compilation } from "./diagnostics";
-import type { CompileRequest, OnProgress, WorkerMessage } from "./messages";
+import type { Compilation } from "./diagnostics.ts";
+import type { CompileRequest, OnProgress, WorkerMessage } from "./messages.ts";
 
 export class Connection {
   private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });

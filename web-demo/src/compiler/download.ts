@@ -3,7 +3,7 @@
 import llvmUrl from "../../generated/compiler/llvm.bin?url";
 import toolchainUrl from "../../generated/compiler/toolchain.bin?url";
 import totalBytesText from "../../generated/compiler/total-bytes.txt?raw";
-import type { OnProgress } from "./messages";
+import type { OnProgress } from "./messages.ts";
 
 const TOTAL_BYTES = Number(totalBytesText);
 

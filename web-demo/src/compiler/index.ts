@@ -1,10 +1,10 @@
 // Compiles C and C++ in a worker. Nothing is loaded until it is first needed.
 
-import { Connection } from "./connection";
-import { failure, type Compilation } from "./diagnostics";
-import type { OnProgress } from "./messages";
+import { Connection } from "./connection.ts";
+import { failure, type Compilation } from "./diagnostics.ts";
+import type { OnProgress } from "./messages.ts";
 
-export type { Compilation, Diagnostic } from "./diagnostics";
+export type { Compilation, Diagnostic } from "./diagnostics.ts";
 /** The notices of LLVM, and of the libraries in every module. */
 export { default as licencesUrl } from "../../generated/compiler/licences.txt?url&no-inline";
 

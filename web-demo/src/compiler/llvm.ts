@@ -8,8 +8,8 @@ import {
   PreopenDirectory,
   WASI,
 } from "@bjorn3/browser_wasi_shim";
-import { argumentSizes } from "../argument-sizes";
-import { shellWords } from "./shell-words";
+import { argumentSizes } from "../argument-sizes.ts";
+import { shellWords } from "./shell-words.ts";
 
 export interface Outcome {
   succeeded: boolean;

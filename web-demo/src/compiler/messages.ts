@@ -1,6 +1,6 @@
 // What the page and the compiler's worker say to each other.
 
-import type { Compilation } from "./diagnostics";
+import type { Compilation } from "./diagnostics.ts";
 
 export type OnProgress = (loadedBytes: number, totalBytes: number) => void;
 

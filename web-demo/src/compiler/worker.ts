@@ -1,9 +1,9 @@
 // Loads the compiler, and then compiles what the page sends.
 
-import { Compiler } from "./compiler";
-import { download } from "./download";
-import type { CompileRequest, WorkerMessage } from "./messages";
-import { unpackToolchain } from "./toolchain";
+import { Compiler } from "./compiler.ts";
+import { download } from "./download.ts";
+import type { CompileRequest, WorkerMessage } from "./messages.ts";
+import { unpackToolchain } from "./toolchain.ts";
 
 function post(message: WorkerMessage): void {
   self.postMessage(message);

@@ -1,6 +1,6 @@
 // Joins each lesson's settings, text, source and precompiled module.
 
-import { catalog, type CatalogEntry } from "./catalog";
+import { catalog, type CatalogEntry } from "./catalog.ts";
 
 export interface Lesson extends CatalogEntry {
   /** Our own text, which is safe to insert as markup. */

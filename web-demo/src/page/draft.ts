@@ -1,7 +1,7 @@
 // A program with its settings, in the form that is both saved and shared.
 
-import { isSettings } from "./settings";
-import type { Settings } from "./settings";
+import { isSettings } from "./settings.ts";
+import type { Settings } from "./settings.ts";
 
 export interface Draft {
   version: 1;

@@ -11,10 +11,10 @@ import { Decoration, EditorView, keymap } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
-import { baseName, formatRanks } from "../format";
-import type { Place } from "../runner/job";
-import type { Position, Source } from "../views/source";
-import type { Problem } from "./problems";
+import { baseName, formatRanks } from "../format.ts";
+import type { Place } from "../runner/job.ts";
+import type { Position, Source } from "../views/source.ts";
+import type { Problem } from "./problems.ts";
 
 const REVEAL_MARGIN = 48;
 

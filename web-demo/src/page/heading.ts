@@ -1,9 +1,9 @@
 // Shows which program is open: in the list, the lesson's text and the bar over the editor.
 
-import { byId, html, replace } from "../dom";
-import { lessons } from "../lessons";
-import { lessonOf, originalDraft, ownPrograms } from "./programs";
-import type { Program } from "./programs";
+import { byId, html, replace } from "../dom.ts";
+import { lessons } from "../lessons/index.ts";
+import { lessonOf, originalDraft, ownPrograms } from "./programs.ts";
+import type { Program } from "./programs.ts";
 
 export const nextLesson = ({ draft }: Program) =>
   lessons[lessons.findIndex(({ id }) => id === draft.lesson) + 1];

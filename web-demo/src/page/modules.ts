@@ -1,11 +1,11 @@
 // Gets a program's module: as uploaded, precompiled for a lesson, or from the compiler.
 
-import { cancel, compile, preload } from "../compiler";
-import { byId } from "../dom";
-import { problemsOfCompile } from "./problems";
-import type { Problem } from "./problems";
-import { untouchedLesson } from "./programs";
-import type { Program } from "./programs";
+import { cancel, compile, preload } from "../compiler/index.ts";
+import { byId } from "../dom.ts";
+import { problemsOfCompile } from "./problems.ts";
+import type { Problem } from "./problems.ts";
+import { untouchedLesson } from "./programs.ts";
+import type { Program } from "./programs.ts";
 
 export interface Built {
   module: Uint8Array | null;

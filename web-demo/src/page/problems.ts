@@ -1,7 +1,7 @@
 // One shape for all that can be wrong: compile errors, findings, faults and deadlocks.
 
-import type { Diagnostic } from "../compiler";
-import type { Finding, Place, Report } from "../runner/job";
+import type { Diagnostic } from "../compiler/index.ts";
+import type { Finding, Place, Report } from "../runner/job.ts";
 
 export interface Problem {
   code: string;

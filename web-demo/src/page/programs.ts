@@ -1,10 +1,10 @@
 // The programs that the page can open: lessons, the user's own, links and uploaded modules.
 
-import { lessons } from "../lessons";
-import type { Lesson } from "../lessons";
-import type { Draft } from "./draft";
-import { DEFAULT_SETTINGS } from "./settings";
-import { draftIds, loadDraft, saveDraft } from "./storage";
+import { lessons } from "../lessons/index.ts";
+import type { Lesson } from "../lessons/index.ts";
+import type { Draft } from "./draft.ts";
+import { DEFAULT_SETTINGS } from "./settings.ts";
+import { draftIds, loadDraft, saveDraft } from "./storage.ts";
 
 export interface Program {
   /** A link is never saved: its first edit makes it one of the user's own. */

@@ -1,18 +1,18 @@
 // The right half of the page: the status line, the views and the output.
 
-import { byId, html } from "../dom";
-import { counted, formatTime } from "../format";
-import type { Report } from "../runner/job";
-import type { Trace } from "../trace/model";
-import { matrixView } from "../views/matrix";
-import { Output } from "../views/output";
-import { problemsView } from "../views/problems";
-import { SpeedUp } from "../views/speed-up";
-import { Tabs } from "../views/tabs";
-import { traceView } from "../views/trace-view";
-import type { Editor } from "./editor";
-import { stuckRanks } from "./problems";
-import type { Problem } from "./problems";
+import { byId, html } from "../dom.ts";
+import { counted, formatTime } from "../format.ts";
+import type { Report } from "../runner/job.ts";
+import type { Trace } from "../trace/model.ts";
+import { matrixView } from "../views/matrix.ts";
+import { Output } from "../views/output.ts";
+import { problemsView } from "../views/problems.ts";
+import { SpeedUp } from "../views/speed-up.ts";
+import { Tabs } from "../views/tabs.ts";
+import { traceView } from "../views/trace-view.ts";
+import type { Editor } from "./editor.ts";
+import { stuckRanks } from "./problems.ts";
+import type { Problem } from "./problems.ts";
 
 export type Tone = "idle" | "busy" | "good" | "bad";
 

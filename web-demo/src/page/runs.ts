@@ -1,21 +1,21 @@
 // Runs a program, or a series for the speed-up plot. One thing runs at a time.
 
-import { byId } from "../dom";
-import { counted, messageOf } from "../format";
-import { startJob } from "../runner";
-import type { JobEvent, JobOptions, Place } from "../runner";
-import { markStuck } from "../trace/model";
-import { readTrace } from "../trace/read";
-import type { TraceEvent } from "../trace/read";
-import type { Sample } from "../views/speed-up";
-import type { Editor } from "./editor";
-import { build } from "./modules";
-import type { Built } from "./modules";
-import { problemsOfReport, stuckRanks } from "./problems";
-import type { Program } from "./programs";
-import { describeEnd } from "./results";
-import type { Results } from "./results";
-import { jobOptions } from "./settings";
+import { byId } from "../dom.ts";
+import { counted, messageOf } from "../format.ts";
+import { startJob } from "../runner/index.ts";
+import type { JobEvent, JobOptions, Place } from "../runner/index.ts";
+import { markStuck } from "../trace/model.ts";
+import { readTrace } from "../trace/read.ts";
+import type { TraceEvent } from "../trace/read.ts";
+import type { Sample } from "../views/speed-up.ts";
+import type { Editor } from "./editor.ts";
+import { build } from "./modules.ts";
+import type { Built } from "./modules.ts";
+import { problemsOfReport, stuckRanks } from "./problems.ts";
+import type { Program } from "./programs.ts";
+import { describeEnd } from "./results.ts";
+import type { Results } from "./results.ts";
+import { jobOptions } from "./settings.ts";
 
 type Ending = Extract<JobEvent, { kind: "ended" }>;
 

@@ -1,7 +1,7 @@
 // A run's settings: their ranges, their form, and what they ask of a job.
 
-import { MAX_CHECKED_RANKS, MAX_EAGER_BYTES, MAX_RANKS } from "../runner/job";
-import type { JobOptions } from "../runner/job";
+import { MAX_CHECKED_RANKS, MAX_EAGER_BYTES, MAX_RANKS } from "../runner/job.ts";
+import type { JobOptions } from "../runner/job.ts";
 
 const RANGES = {
   ranks: { min: 1, max: MAX_RANKS, step: "1" },

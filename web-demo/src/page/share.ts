@@ -1,8 +1,8 @@
 // Share links: `#share=VERSION.DATA`, where DATA is a draft's JSON, deflated, in URL-safe base64.
 // A browser never sends that part of an address to the server.
 
-import { MAX_SOURCE_BYTES, parseDraft } from "./draft";
-import type { Draft } from "./draft";
+import { MAX_SOURCE_BYTES, parseDraft } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 
 export const SHARE_PREFIX = "share=";
 const VERSION = "1";

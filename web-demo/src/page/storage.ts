@@ -1,8 +1,8 @@
 // Saved edits, one entry of local storage for each program. A browser may refuse storage, so
 // drafts are also kept in memory.
 
-import { parseDraft } from "./draft";
-import type { Draft } from "./draft";
+import { parseDraft } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 
 const PREFIX = "wasmpi.draft.";
 const LAST_OPENED = "wasmpi.last";

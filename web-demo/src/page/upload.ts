@@ -1,10 +1,10 @@
 // Files that the user picks or drops.
 
-import { MAX_SOURCE_BYTES, SOURCE_NAME } from "./draft";
-import type { Draft } from "./draft";
-import { newModule, newOwnProgram } from "./programs";
-import type { Program } from "./programs";
-import { DEFAULT_SETTINGS } from "./settings";
+import { MAX_SOURCE_BYTES, SOURCE_NAME } from "./draft.ts";
+import type { Draft } from "./draft.ts";
+import { newModule, newOwnProgram } from "./programs.ts";
+import type { Program } from "./programs.ts";
+import { DEFAULT_SETTINGS } from "./settings.ts";
 
 const MAX_MODULE_BYTES = 128 << 20;
 const MODULE_MAGIC = [0x00, 0x61, 0x73, 0x6d];

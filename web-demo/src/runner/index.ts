@@ -1,8 +1,8 @@
 // Runs each job in a worker of its own, so that ending the worker stops any program.
 
-import type { JobEvent, JobOptions } from "./job";
+import type { JobEvent, JobOptions } from "./job.ts";
 
-export * from "./job";
+export * from "./job.ts";
 
 /** Whether the browser has JavaScript Promise Integration, with which ranks wait. */
 export const isSupported = "Suspending" in WebAssembly;

@@ -1,6 +1,6 @@
 // Hands output and the trace to the page in batches, and only as much as a page can hold.
 
-import type { JobEvent, Line } from "./job";
+import type { JobEvent, Line } from "./job.ts";
 
 const BATCH_MILLISECONDS = 50;
 const MAX_LINES = 100_000;

@@ -1,10 +1,10 @@
 // One rank: an instance that is suspended inside its imports whenever it must wait.
 
-import { type Engine, Turn } from "./engine";
-import type { Line } from "./job";
-import { LineWriter } from "./outbox";
-import { type Service, serve } from "./services";
-import { wasiImports } from "./wasi";
+import { type Engine, Turn } from "./engine.ts";
+import type { Line } from "./job.ts";
+import { LineWriter } from "./outbox.ts";
+import { type Service, serve } from "./services.ts";
+import { wasiImports } from "./wasi.ts";
 
 /** What all ranks of a schedule share. */
 export interface Setting {

@@ -1,9 +1,9 @@
 // WASI for a rank. It answers as the command does without grants, so that both count alike.
 
 import { Fd, WASI, wasi } from "@bjorn3/browser_wasi_shim";
-import { argumentSizes } from "../argument-sizes";
-import type { LineWriter } from "./outbox";
-import type { Rank } from "./rank";
+import { argumentSizes } from "../argument-sizes.ts";
+import type { LineWriter } from "./outbox.ts";
+import type { Rank } from "./rank.ts";
 
 const SUBSCRIPTION_BYTES = 48;
 const EVENT_BYTES = 32;

@@ -1,9 +1,15 @@
 // Runs one job, in the order that the engine's simulation chooses.
 
-import { Engine } from "./engine";
-import { type JobEvent, type JobOptions, MAX_CHECKED_RANKS, MAX_RANKS, type Report } from "./job";
-import { Outbox } from "./outbox";
-import { Rank, type Setting } from "./rank";
+import { Engine } from "./engine.ts";
+import {
+  type JobEvent,
+  type JobOptions,
+  MAX_CHECKED_RANKS,
+  MAX_RANKS,
+  type Report,
+} from "./job.ts";
+import { Outbox } from "./outbox.ts";
+import { Rank, type Setting } from "./rank.ts";
 
 const BACKTRACE_FRAMES = 30;
 

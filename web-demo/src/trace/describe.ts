@@ -1,8 +1,8 @@
 // Puts a trace's steps and messages into sentences.
 
-import { formatBytes } from "../format";
-import { ANY_SOURCE, ANY_TAG } from "./model";
-import type { Message, Receive, Step } from "./model";
+import { formatBytes } from "../format.ts";
+import { ANY_SOURCE, ANY_TAG } from "./model.ts";
+import type { Message, Receive, Step } from "./model.ts";
 
 export function describeReceive({ source, tag }: Receive): string {
   const from = source === ANY_SOURCE ? "any rank" : source;

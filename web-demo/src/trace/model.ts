@@ -1,6 +1,6 @@
 // A trace, joined up for drawing and stepping. Times are nanoseconds since the job's start.
 
-import type { Place } from "../runner/job";
+import type { Place } from "../runner/job.ts";
 
 export interface Call {
   rank: number;

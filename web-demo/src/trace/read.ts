@@ -1,7 +1,7 @@
 // Turns the events of a trace file into calls, messages and steps.
 
-import { firstIndex, latestCall } from "./model";
-import type { Call, Lane, Message, Receive, Stay, Step, Trace } from "./model";
+import { firstIndex, latestCall } from "./model.ts";
+import type { Call, Lane, Message, Receive, Stay, Step, Trace } from "./model.ts";
 
 export interface TraceEvent {
   ph: string;

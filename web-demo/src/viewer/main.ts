@@ -1,12 +1,12 @@
 // The page that `wasmpi run --trace FILE.html` writes. The trace follows this script in the file.
 
-import { byId, html, replace } from "../dom";
-import { counted, formatTime, messageOf } from "../format";
-import { readTrace } from "../trace/read";
-import type { TraceEvent } from "../trace/read";
-import { matrixView } from "../views/matrix";
-import { Tabs } from "../views/tabs";
-import { traceView } from "../views/trace-view";
+import { byId, html, replace } from "../dom.ts";
+import { counted, formatTime, messageOf } from "../format.ts";
+import { readTrace } from "../trace/read.ts";
+import type { TraceEvent } from "../trace/read.ts";
+import { matrixView } from "../views/matrix.ts";
+import { Tabs } from "../views/tabs.ts";
+import { traceView } from "../views/trace-view.ts";
 import "./viewer.css";
 
 interface TraceFile {

@@ -1,6 +1,6 @@
 // A deadlock, drawn as ranks around a ring, each pointing at the one that it waits for.
 
-import { svg } from "../dom";
+import { svg } from "../dom.ts";
 
 const [WIDTH, HEIGHT, RADIUS] = [380, 290, 84];
 const MAX_LABELLED_RANKS = 8;

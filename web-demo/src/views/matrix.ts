@@ -1,8 +1,8 @@
 // Who talks to whom: a row for each sender and a column for each receiver.
 
-import { checkbox, choice, html, replace, svg, tableOf } from "../dom";
-import { counted, formatBytes, formatRanks } from "../format";
-import type { Trace } from "../trace/model";
+import { checkbox, choice, html, replace, svg, tableOf } from "../dom.ts";
+import { counted, formatBytes, formatRanks } from "../format.ts";
+import type { Trace } from "../trace/model.ts";
 
 /** With more ranks than this, neighbours share a row. */
 const MAX_ROWS = 100;

@@ -1,8 +1,8 @@
 // The program's output, merged or by rank. All of it is kept, and only its end is shown.
 
-import { choice, html, iconButton } from "../dom";
-import { counted } from "../format";
-import type { Line } from "../runner/job";
+import { choice, html, iconButton } from "../dom.ts";
+import { counted } from "../format.ts";
+import type { Line } from "../runner/job.ts";
 
 const MAX_SHOWN_LINES = 1000;
 const MIN_LINES_PER_RANK = 20;

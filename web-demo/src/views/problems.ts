@@ -1,12 +1,12 @@
 // Lists what is wrong, with links into the source.
 
-import { html } from "../dom";
-import { formatPlace, formatRanks } from "../format";
-import type { Problem } from "../page/problems";
-import type { Report } from "../runner/job";
-import { cycleFigure } from "./cycle";
-import { placeLink } from "./source";
-import type { Source } from "./source";
+import { html } from "../dom.ts";
+import { formatPlace, formatRanks } from "../format.ts";
+import type { Problem } from "../page/problems.ts";
+import type { Report } from "../runner/job.ts";
+import { cycleFigure } from "./cycle.ts";
+import { placeLink } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const MAX_LABELS = 12;
 

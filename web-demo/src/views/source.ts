@@ -1,8 +1,8 @@
 // How the views lead to the program's text. The standalone viewer has none.
 
-import { html } from "../dom";
-import { formatPlace } from "../format";
-import type { Place } from "../runner/job";
+import { html } from "../dom.ts";
+import { formatPlace } from "../format.ts";
+import type { Place } from "../runner/job.ts";
 
 /** A rank that computes is somewhere past the place of its last call. */
 export interface Position {

@@ -1,7 +1,7 @@
 // Plots speed-up against ranks, both on scales that double.
 
-import { html, replace, svg, tableOf } from "../dom";
-import { counted, formatTime } from "../format";
+import { html, replace, svg, tableOf } from "../dom.ts";
+import { counted, formatTime } from "../format.ts";
 
 export interface Sample {
   ranks: number;

@@ -1,12 +1,12 @@
 // Steps through a trace, and shows each rank's line and queues.
 
-import { html, iconButton, replace } from "../dom";
-import { formatTime } from "../format";
-import { describeContents, describeReceive, describeStep } from "../trace/describe";
-import { firstIndex, laneEnd, latestCall, stateIn } from "../trace/model";
-import type { Call, Message, Stay, Step, Trace } from "../trace/model";
-import { placeLink } from "./source";
-import type { Source } from "./source";
+import { html, iconButton, replace } from "../dom.ts";
+import { formatTime } from "../format.ts";
+import { describeContents, describeReceive, describeStep } from "../trace/describe.ts";
+import { firstIndex, laneEnd, latestCall, stateIn } from "../trace/model.ts";
+import type { Call, Message, Stay, Step, Trace } from "../trace/model.ts";
+import { placeLink } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const MAX_CARDS = 100;
 const MAX_QUEUE_ENTRIES = 5;

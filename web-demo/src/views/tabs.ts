@@ -1,6 +1,6 @@
 // Tabs that work by keyboard. A panel is built when it is first shown.
 
-import { html, replace } from "../dom";
+import { html, replace } from "../dom.ts";
 
 interface Tab {
   button: HTMLButtonElement;

@@ -1,7 +1,7 @@
 // Where things are on the timeline, for both drawing and pointing.
 
-import { collectiveOf, firstIndex } from "../trace/model";
-import type { Collective, Message, Trace } from "../trace/model";
+import { collectiveOf, firstIndex } from "../trace/model.ts";
+import type { Collective, Message, Trace } from "../trace/model.ts";
 
 export const LABELS_WIDTH = 58;
 export const AXIS_HEIGHT = 26;

@@ -1,10 +1,10 @@
 // Draws the timeline. Its cost follows the pixels in view, not the length of the trace.
 
-import { formatTime } from "../format";
-import { firstIndex, laneEnd, stateIn } from "../trace/model";
-import type { Call, Collective, Message, Step } from "../trace/model";
-import { AXIS_HEIGHT, LABELS_WIDTH } from "./timeline-geometry";
-import type { Leg, Viewport } from "./timeline-geometry";
+import { formatTime } from "../format.ts";
+import { firstIndex, laneEnd, stateIn } from "../trace/model.ts";
+import type { Call, Collective, Message, Step } from "../trace/model.ts";
+import { AXIS_HEIGHT, LABELS_WIDTH } from "./timeline-geometry.ts";
+import type { Leg, Viewport } from "./timeline-geometry.ts";
 
 export interface Scene {
   arrows: Message[];

@@ -1,13 +1,13 @@
 // The timeline's controls: zooming, panning, pointing and opening collectives.
 
-import { checkbox, html, iconButton, replace } from "../dom";
-import { counted, formatPlace, formatTime } from "../format";
-import { describeContents } from "../trace/describe";
-import { latestCall } from "../trace/model";
-import type { Call, Collective, Message, Step, Trace } from "../trace/model";
-import { AXIS_HEIGHT, distanceTo, LABELS_WIDTH, Viewport } from "./timeline-geometry";
-import { Painter } from "./timeline-painter";
-import type { Scene } from "./timeline-painter";
+import { checkbox, html, iconButton, replace } from "../dom.ts";
+import { counted, formatPlace, formatTime } from "../format.ts";
+import { describeContents } from "../trace/describe.ts";
+import { latestCall } from "../trace/model.ts";
+import type { Call, Collective, Message, Step, Trace } from "../trace/model.ts";
+import { AXIS_HEIGHT, distanceTo, LABELS_WIDTH, Viewport } from "./timeline-geometry.ts";
+import { Painter } from "./timeline-painter.ts";
+import type { Scene } from "./timeline-painter.ts";
 
 const POINTING_DISTANCE = 6;
 const DRAG_DISTANCE = 4;

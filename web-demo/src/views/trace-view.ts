@@ -1,10 +1,10 @@
 // The timeline and the stepper, each following the other.
 
-import { html } from "../dom";
-import type { Trace } from "../trace/model";
-import type { Source } from "./source";
-import { Stepper } from "./stepper";
-import { Timeline } from "./timeline";
+import { html } from "../dom.ts";
+import type { Trace } from "../trace/model.ts";
+import type { Source } from "./source.ts";
+import { Stepper } from "./stepper.ts";
+import { Timeline } from "./timeline.ts";
 
 export function traceView(trace: Trace, source: Source | null, lanesHeight: number): HTMLElement {
   const timeline: Timeline = new Timeline(trace, lanesHeight, (item, time) => {

@@ -9,6 +9,7 @@ use crate::request::Status;
 use crate::state::Rank;
 use smallvec::SmallVec;
 use std::cell::Cell;
+use std::iter::repeat_n;
 
 const STATUS_BYTES: u32 = 32;
 const STATUS_TAG_OFFSET: u32 = 4;
@@ -137,9 +138,9 @@ impl Out {
     }
 
     pub fn set_all(self, r: &mut Rank, values: impl IntoIterator<Item = impl Into<i64>>) {
-        let mut bytes = SmallVec::<[u8; 256]>::new();
+        let mut bytes = SmallVec::<u8, 256>::new();
         for value in values {
-            bytes.extend_from_slice(&value.into().to_le_bytes()[..self.width()]);
+            bytes.extend_from_slice_copy(&value.into().to_le_bytes()[..self.width()]);
         }
         if !bytes.is_empty() {
             r.write(self.address, &bytes);
@@ -181,7 +182,7 @@ impl Arg {
     pub fn array(self, r: &Rank, length: u64) -> Result<Vec<i64>> {
         let start = self.numbers(r, length)?;
         r.state.budget.charge(16 * length)?;
-        let mut bytes = SmallVec::<[u8; 256]>::from_elem(0, length as usize * start.width());
+        let mut bytes: SmallVec<u8, 256> = repeat_n(0, length as usize * start.width()).collect();
         r.state.host.read(r.id, start.address, &mut bytes);
         Ok(match self.wide {
             true => bytes.as_chunks().0.iter().map(|&number| i64::from_le_bytes(number)).collect(),
@@ -206,9 +207,9 @@ impl Arg {
 
     /// Copies an array of handles out of the guest.
     #[inline(always)]
-    pub fn handles(self, r: &Rank, length: u64) -> Result<(Out, SmallVec<[i32; 16]>)> {
+    pub fn handles(self, r: &Rank, length: u64) -> Result<(Out, SmallVec<i32, 16>)> {
         let start = self.numbers(r, length)?;
-        let mut handles = SmallVec::from_elem(0_i32, length as usize);
+        let mut handles = SmallVec::from_iter(repeat_n(0_i32, length as usize));
         r.state.host.read(r.id, start.address, bytemuck::cast_slice_mut(&mut handles));
         handles.iter_mut().for_each(|handle| *handle = i32::from_le(*handle));
         Ok((start, handles))

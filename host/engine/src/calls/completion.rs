@@ -54,12 +54,12 @@ enum Manner {
     Peek,
 }
 
-type Indices = SmallVec<[u32; 16]>;
+type Indices = SmallVec<u32, 16>;
 
 struct Completion {
     /// Names the requests in errors.
     argument: Arg,
-    handles: SmallVec<[i32; 16]>,
+    handles: SmallVec<i32, 16>,
     slots: Option<Out>,
     want: Want,
     manner: Manner,

@@ -43,7 +43,7 @@ impl Team {
         if send.bytes > room {
             self.fail(truncated(self.rank, send.bytes, room));
         }
-        let join = async |lower: &mut Bytes, upper: Bytes| lower.extend_from_slice(&upper);
+        let join = async |lower: &mut Bytes, upper: Bytes| lower.extend_from_slice_copy(&upper);
         let gathered = self.climb(self.read(send), None, join).await;
         let all = self.share(0, gathered, None).await;
         let mut rest = &all[..];

@@ -12,7 +12,7 @@ use crate::state::Rank;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
-type Children = SmallVec<[u32; 8]>;
+type Children = SmallVec<u32, 8>;
 
 /// A rank's parent, and its children with the largest subtree first.
 #[inline(always)]

@@ -19,7 +19,7 @@ pub struct Operands {
     kernel: Kernel,
     receive: Buffer,
     /// In rank order.
-    values: RefCell<SmallVec<[u8; 64]>>,
+    values: RefCell<SmallVec<u8, 64>>,
     missing: Cell<u32>,
     _charge: Charge,
 }
@@ -44,7 +44,7 @@ impl Round<'_, '_> {
             _charge: self.r.state.budget.charge(u64::from(bytes) + size_of::<Operands>() as u64)?,
             kernel,
             receive: receive.clone(),
-            values: RefCell::new(SmallVec::from_elem(0, bytes as usize)),
+            values: RefCell::new(std::iter::repeat_n(0, bytes as usize).collect()),
             missing: Cell::new(comm.size()),
         });
         self.r.state.add_operand(&operands, root, Outgoing::Guest(send), width);

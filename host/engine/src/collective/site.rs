@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 /// Up to this many shards, or machines, all tell each other.
 pub const MAX_SINGLE_ROW: usize = 8;
 
-type Shards = SmallVec<[u32; 4]>;
+type Shards = SmallVec<u32, 4>;
 
 /// As one member sees it.
 pub struct Site {

@@ -124,7 +124,7 @@ impl Team {
     pub async fn finish_all(&self, transfers: impl IntoIterator<Item = Transfer>) {
         // Collecting starts them all. The last tends to finish last, which saves being woken.
         for transfer in
-            transfers.into_iter().collect::<smallvec::SmallVec<[_; 8]>>().into_iter().rev()
+            transfers.into_iter().collect::<smallvec::SmallVec<_, 8>>().into_iter().rev()
         {
             self.finish(transfer).await;
         }

@@ -150,7 +150,7 @@ pub struct Run {
 
 /// A position in the endless sequence of a nonempty layout's elements.
 pub struct Cursor<'a> {
-    levels: SmallVec<[Level<'a>; 4]>,
+    levels: SmallVec<Level<'a>, 4>,
     run: Run,
     /// The bytes of `run` that lie behind the position.
     used: u64,

@@ -36,7 +36,7 @@ impl Gate {
                 .then(|| change(lock & !QUEUED))?
                 .map(|lock| lock | queued)
         };
-        self.lock.fetch_update(AcqRel, Acquire, changed).is_ok()
+        self.lock.try_update(AcqRel, Acquire, changed).is_ok()
     }
 
     /// Gives whether there is one more holder now.

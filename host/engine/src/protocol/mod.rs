@@ -25,4 +25,4 @@ pub use receive::{Body, Mailbox, Message, too_short, truncated};
 pub use send::Outgoing;
 
 /// A message in host memory. A few numbers need no allocation.
-pub type Bytes = smallvec::SmallVec<[u8; 24]>;
+pub type Bytes = smallvec::SmallVec<u8, 24>;

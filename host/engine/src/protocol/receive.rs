@@ -162,7 +162,7 @@ impl State {
     fn keep_eager(&mut self, envelope: &Envelope, bytes: &[u8]) {
         self.keep_unexpected(Message {
             envelope: *envelope,
-            body: Body::Eager(Bytes::from_slice(bytes)),
+            body: Body::Eager(Bytes::from(bytes)),
         });
     }
 

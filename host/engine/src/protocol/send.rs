@@ -34,7 +34,7 @@ impl Outgoing<'_> {
     /// A copy of the first `length` bytes.
     #[inline]
     pub fn first(self, host: &mut dyn Host, length: u32) -> Bytes {
-        let mut bytes = Bytes::from_elem(0, length as usize);
+        let mut bytes: Bytes = std::iter::repeat_n(0, length as usize).collect();
         self.read(host, 0, &mut bytes);
         bytes
     }

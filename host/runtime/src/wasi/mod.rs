@@ -74,7 +74,11 @@ pub fn link(linker: &mut Linker<Guest>, mode: Mode) -> Result<()> {
     stdio::link(linker)?;
     suspending!(linker, mode, fd_read(fd: u32, vectors: u32, count: u32, read: u32));
     suspending!(linker, mode, clock_time_get(clock: u32, precision: u64, time: u32));
-    suspending!(linker, mode, poll_oneoff(subscriptions: u32, events: u32, count: u32, happened: u32));
+    suspending!(
+        linker,
+        mode,
+        poll_oneoff(subscriptions: u32, events: u32, count: u32, happened: u32)
+    );
     suspending!(linker, mode, sched_yield());
     linker.func_wrap(MODULE, "clock_res_get", time::clock_res_get).map(drop)
 }

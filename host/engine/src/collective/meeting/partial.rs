@@ -91,13 +91,13 @@ impl State {
     }
 
     fn tell_stage(&mut self, key: MeetingKey, meeting: &Meeting, listeners: &[u32]) {
-        let mut merged = SmallVec::<[u8; 128]>::new();
+        let mut merged = SmallVec::<u8, 128>::new();
         if let Some(kernel) = meeting.kernel {
             let fold = &mut self.meetings.fold;
             fold_all(kernel, key.bytes() as usize, &meeting.partials, fold);
             for (span, value) in fold.subtrees() {
-                merged.extend_from_slice(&header(span));
-                merged.extend_from_slice(value);
+                merged.extend_from_slice_copy(&header(span));
+                merged.extend_from_slice_copy(value);
             }
         }
         // Only a machine that lies about its subtrees can make them longer.
@@ -195,8 +195,8 @@ fn combine_pair(kernel: Kernel, subtrees: &mut [u8]) -> &[u8] {
     value
 }
 
-fn in_order(width: usize, mut rest: &[u8]) -> SmallVec<[(Span, &[u8]); 8]> {
-    let mut subtrees = SmallVec::<[(Span, &[u8]); 8]>::new();
+fn in_order(width: usize, mut rest: &[u8]) -> SmallVec<(Span, &[u8]), 8> {
+    let mut subtrees = SmallVec::<(Span, &[u8]), 8>::new();
     while let Some((span, after)) = split_span(rest) {
         subtrees.push((span, &after[..width]));
         rest = &after[width..];

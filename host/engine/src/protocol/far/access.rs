@@ -61,7 +61,7 @@ impl Rank<'_> {
 
 impl FarAccess {
     /// The target's blocks from `offset` on, up to the end of some element, and their length.
-    fn blocks(&self, offset: u32, max_bytes: u32) -> (SmallVec<[(u32, u32); 1]>, u32) {
+    fn blocks(&self, offset: u32, max_bytes: u32) -> (SmallVec<(u32, u32), 1>, u32) {
         let (mut cursor, mut blocks, mut bytes) = (self.target.cursor(offset), SmallVec::new(), 0);
         let mut end = max_bytes;
         while bytes < end {
@@ -120,7 +120,7 @@ impl State {
             Change::None => Update::None,
             Change::Combine(recipe) => {
                 let (kernel, _) = recipe.decode().ok_or("an unknown operation")?;
-                Update::CombineCopy { operand: Bytes::from_slice(operand), kernel }
+                Update::CombineCopy { operand: operand.into(), kernel }
             }
             Change::SwapIfEqual => {
                 let (expected, replacement) = operand.split_at(operand.len() / 2);

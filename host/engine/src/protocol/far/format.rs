@@ -82,7 +82,7 @@ pub enum Question {
 #[derive(Serialize, Deserialize)]
 pub struct Piece {
     /// Addresses and lengths at the target.
-    pub blocks: SmallVec<[(u32, u32); 1]>,
+    pub blocks: SmallVec<(u32, u32), 1>,
     pub fetches: bool,
     pub change: Change,
 }

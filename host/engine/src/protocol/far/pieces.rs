@@ -104,7 +104,7 @@ impl State {
             (Verdict::Finished, Sink::Collected) if payload.len() == *bytes as usize => {
                 let landing = &mut self.request(ticket.rank, ticket.request).landing;
                 if let Landing::Collected(collected) = landing {
-                    collected.extend_from_slice(payload);
+                    collected.extend_from_slice_copy(payload);
                 }
             }
             _ => return Err("a piece that was not asked for"),
