@@ -163,7 +163,7 @@ impl Wildcards {
     pub fn probed(&mut self, call: &Rc<Call>, envelope: &Envelope, marks: &mut [u32]) {
         let receiver = &mut self.ranks[call.rank as usize];
         let (posted, key) = (receiver.posted, receiver.probing.take());
-        receiver.probed = Some(envelope.key()).filter(|_| call.argument("message").is_none());
+        receiver.probed = call.argument("message").is_none().then(|| envelope.key());
         let decision = key.map(|key| self.decide(call, key));
         self.take(envelope, (posted, decision), marks);
         decision.inspect(|&index| self.conclude(call.rank, index));
