@@ -192,6 +192,8 @@ async fn live(rank: u32, shared: Arc<Shared>, part: Arc<Linked>, graveyard: Grav
     let store = buried.0.insert(Store::new(part.module.module().engine(), guest));
     store.limiter(|guest| guest);
     store.set_hostcall_fuel(crate::wasi::HOST_CALL_BYTES);
+    // The engine bounds how deep callbacks nest, with an error that says so.
+    store.set_max_fibers(u32::MAX);
     // The epoch belongs to the engine, and moves on when any of its jobs stops.
     store.set_epoch_deadline(1);
     store.epoch_deadline_callback(|store| {
