@@ -1,7 +1,8 @@
 //! Checked ranges of guest memory, and the copies between them.
 
 use crate::datatype::{Cursor, Datatype, Layout, pair};
-use crate::host::{Host, Move, Source, Target};
+use crate::host::{Host, Move, Place, Source, Target};
+use crate::reduce::{Kernel, Line};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -180,6 +181,29 @@ impl Buffer {
             let (from, to) = (self.address + range.start, to.address + range.start);
             host.copy(source, target, &[Move::block(from, to, length)]);
         }
+    }
+
+    /// Combines a range with the same of `upper`, for as many whole lines as it can without copies
+    /// between, and gives their length. The result replaces the range, or goes to `into`.
+    #[inline(always)]
+    pub fn combine_lines(
+        &self,
+        host: &mut dyn Host,
+        (kernel, upper): (Kernel, &Self),
+        range: Range<u32>,
+        into: Option<&mut [u8]>,
+    ) -> u32 {
+        assert!(range.end <= self.bytes.min(upper.bytes));
+        let length = (range.len() - range.len() % size_of::<Line>()) as u32;
+        let is_plain = length > 0 && self.layout.is_none() && upper.layout.is_none();
+        let Some(kernel) = kernel.on_lines.filter(|_| is_plain) else { return 0 };
+        let operands = [self, upper]
+            .map(|each| Place { rank: each.rank, address: each.address + range.start });
+        let into = match into {
+            Some(bytes) => (Target::Bytes(bytes), 0),
+            None => (Target::Guest(self.rank), operands[0].address),
+        };
+        if host.combine(kernel, operands, into, length) { length } else { 0 }
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! What the engine needs from its driver.
 
 use crate::Frame;
+use crate::reduce::LineKernel;
 use std::io;
 
 /// Guest memory, the way to other shards, a clock and files.
@@ -21,6 +22,18 @@ pub trait Host {
     /// Like [`Host::copy`], for one block of a message that would push itself out of the caches.
     fn copy_past_caches(&mut self, from: u32, to: u32, block: Move) {
         self.copy(Source::Guest(from), Target::Guest(to), &[block]);
+    }
+
+    /// Runs the kernel on ranges of `length` bytes, which is a whole number of lines, and gives
+    /// whether the driver can. The ranges may overlap.
+    fn combine(
+        &mut self,
+        _kernel: LineKernel,
+        _operands: [Place; 2],
+        _into: (Target<'_>, u32),
+        _length: u32,
+    ) -> bool {
+        false
     }
 
     /// A hint that these bytes are about to be read. It may name any range.
@@ -61,6 +74,13 @@ pub enum Source<'a> {
 pub enum Target<'a> {
     Guest(u32),
     Bytes(&'a mut [u8]),
+}
+
+/// Where some bytes start in a rank's memory.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub rank: u32,
+    pub address: u32,
 }
 
 /// Copies `count` blocks of `length` bytes, stepping each side by its stride.

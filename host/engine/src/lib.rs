@@ -43,12 +43,15 @@ pub use config::{Config, Limits, Tuning};
 pub use describe::{describe_call, describe_handle};
 pub use dispatch::{Callee, WithCallee, may_suspend, with_callee};
 pub use error::Failure;
-pub use host::{FileId, Files, Host, Inbox, Move, OpenMode, Payload, Source, Target, Transfer};
+pub use host::{
+    FileId, Files, Host, Inbox, Move, OpenMode, Payload, Place, Source, Target, Transfer,
+};
 pub use network::{Arrivals, Extent, MAX_FRAME_BYTES, Network};
 pub use objects::{Context, Lane};
 pub use placement::Placement;
 pub use process::{Lifecycle, Traffic};
 pub use protocol::{Envelope, FORMAT_VERSION, Frame, Key, Purpose};
+pub use reduce::{Line, LineKernel};
 pub use shard::{MAX_ARGUMENTS, Shard, Step};
 pub use standing::{Standing, Wanted};
 pub use task::Service;

@@ -4,9 +4,30 @@ use crate::datatype::{Basic, Class};
 use crate::mpi;
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{Half, Quad};
+use std::cell::Cell;
 
-/// Sets each element of the first slice to itself combined with the second's, in that order.
-pub type Kernel = fn(&mut [u8], &[u8]);
+/// As many bytes as stay in registers while they are combined. Their owner may change them at any
+/// time, so they are only ever copied out or in, whole.
+pub type Line = Cell<[u8; 64]>;
+
+/// Sets each line of the first slice to the second's combined with the third's.
+pub type LineKernel = fn(&[Line], &[Line], &[Line]);
+
+pub type Kernel = &'static Loops;
+
+pub struct Loops {
+    on_bytes: fn(&mut [u8], &[u8]),
+    /// `None` where the copies that it saves are not what takes the time.
+    pub on_lines: Option<LineKernel>,
+}
+
+impl Loops {
+    /// Sets each element of `lower` to itself combined with that of `upper`, in that order.
+    #[inline(always)]
+    pub fn apply(&self, lower: &mut [u8], upper: &[u8]) {
+        (self.on_bytes)(lower, upper);
+    }
+}
 
 trait Element: Copy {
     const SIZE: usize;
@@ -80,22 +101,56 @@ fn each_in_turn<T: Element>(lower: &mut [u8], upper: &[u8], combine: impl Fn(T, 
     }
 }
 
+/// A build for any x86-64 has only vectors of 16 bytes.
+#[inline(always)]
+fn with_wide_vectors(work: impl FnOnce()) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(wide) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(wide, work);
+    }
+    work();
+}
+
 #[inline]
 fn each<T: Element>(lower: &mut [u8], upper: &[u8], combine: impl Fn(T, T) -> T) {
-    // A build for any x86-64 has only vectors of 16 bytes.
-    #[cfg(target_arch = "x86_64")]
-    if T::SIZE <= 8
-        && lower.len() >= 256
-        && let Some(wide) = fearless_simd::Level::new().as_avx2()
-    {
-        return fearless_simd::Simd::vectorize(wide, || each_in_turn(lower, upper, combine));
+    if T::SIZE <= 8 && lower.len() >= 256 {
+        return with_wide_vectors(
+            #[inline(always)]
+            || each_in_turn(lower, upper, combine),
+        );
     }
     each_in_turn(lower, upper, combine);
 }
 
+#[inline]
+fn each_line<T: Element>([into, lower, upper]: [&[Line]; 3], combine: impl Fn(T, T) -> T) {
+    with_wide_vectors(
+        #[inline(always)]
+        || {
+            for ((into, lower), upper) in into.iter().zip(lower).zip(upper) {
+                let mut line = lower.get();
+                each_in_turn(&mut line, &upper.get(), &combine);
+                into.set(line);
+            }
+        },
+    );
+}
+
 macro_rules! kernel {
     ($type:ty, $combine:expr) => {
-        Some(|lower, upper| each::<$type>(lower, upper, $combine))
+        Some(
+            &const {
+                Loops {
+                    on_bytes: |lower, upper| each::<$type>(lower, upper, $combine),
+                    on_lines: match <$type>::SIZE {
+                        1 | 2 | 4 | 8 => Some(|into, lower, upper| {
+                            each_line::<$type>([into, lower, upper], $combine)
+                        }),
+                        _ => None,
+                    },
+                }
+            },
+        )
     };
 }
 
@@ -192,7 +247,31 @@ pub fn kernel(op: i32, basic: Basic) -> Option<Kernel> {
 }
 
 /// `MPI_REPLACE`, which only one-sided calls take.
-pub fn replace(lower: &mut [u8], upper: &[u8]) {
-    let length = lower.len().min(upper.len());
-    lower[..length].copy_from_slice(&upper[..length]);
+pub const REPLACE: Kernel = kernel!(u8, |_, upper| upper).unwrap();
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kernel_gives_the_same_on_lines_as_on_bytes() {
+        let mut random = fastrand::Rng::with_seed(1);
+        // Without that bit no float is a NaN. Zeros give the logical operations both cases.
+        let mut line = || std::array::from_fn(|_| random.u8(..) & [0, 0xbf][random.usize(..2)]);
+        let kernels = (mpi::DATATYPE_NULL..1024)
+            .filter_map(Basic::of)
+            .flat_map(|basic| (mpi::SUM..mpi::REPLACE).filter_map(move |op| kernel(op, basic)));
+        let mut compared = 0;
+        for kernel in kernels.chain([REPLACE]) {
+            let Some(on_lines) = kernel.on_lines else { continue };
+            let [lower, upper]: [[_; 5]; 2] = [(); 2].map(|()| std::array::from_fn(|_| line()));
+            let mut expected = lower;
+            kernel.apply(expected.as_flattened_mut(), upper.as_flattened());
+            let [lower, upper] = [lower, upper].map(|lines| lines.map(Line::new));
+            on_lines(&lower, &lower, &upper);
+            assert_eq!(lower.map(Line::into_inner), expected);
+            compared += 1;
+        }
+        assert!(compared > 200, "{compared}");
+    }
 }

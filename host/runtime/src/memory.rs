@@ -1,15 +1,15 @@
 //! Every access of the engine to guest memory, each checked against a published length.
 //!
 //! A rank may run while another worker copies to or from it, so its memory is reached by raw
-//! pointer and never by a slice. A guest that changes a buffer in flight gets mixed bytes, which
-//! the host only moves and never acts on. A memory never moves or shrinks, and stays mapped until
-//! all workers have ended.
+//! pointer or as cells, and never by a slice of bytes. A guest that changes a buffer in flight gets
+//! mixed bytes, which the host moves or reduces but never acts on. A memory never moves or shrinks,
+//! and stays mapped until all workers have ended.
 
 use crate::copy::{copy, copy_past_caches, strided};
 use crate::resident::page_bytes;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
-use wasmpi_engine::{Move, Source, Target};
+use wasmpi_engine::{Line, LineKernel, Move, Place, Source, Target};
 
 /// A memory this large is a computation's, which runs faster on huge pages.
 const HUGE_PAGES_FROM_BYTES: u64 = 12 << 20;
@@ -98,6 +98,14 @@ impl Memories {
         Region { bytes: memory.bytes.load(Acquire), base: memory.base.load(Relaxed) }
     }
 
+    #[inline(always)]
+    fn target(&self, target: Target<'_>) -> Region {
+        match target {
+            Target::Guest(rank) => self.region(rank),
+            Target::Bytes(bytes) => Region { base: bytes.as_mut_ptr(), bytes: bytes.len() as u64 },
+        }
+    }
+
     #[inline]
     pub fn bytes(&self, rank: u32) -> u64 {
         self.region(rank).bytes
@@ -130,10 +138,7 @@ impl Memories {
                 Region { base: bytes.as_ptr().cast_mut(), bytes: bytes.len() as u64 }
             }
         };
-        let to = match to {
-            Target::Guest(rank) => self.region(rank),
-            Target::Bytes(bytes) => Region { base: bytes.as_mut_ptr(), bytes: bytes.len() as u64 },
-        };
+        let to = self.target(to);
         for step in moves.iter().filter(|step| step.count > 0) {
             if step.count == 1 {
                 let length = step.length as usize;
@@ -162,6 +167,27 @@ impl Memories {
         );
         // SAFETY: both ranges are checked, and only the target is written.
         unsafe { copy_past_caches(from, to, block.length as usize) }
+    }
+
+    pub fn combine(
+        &self,
+        kernel: LineKernel,
+        operands: [Place; 2],
+        (into, start): (Target<'_>, u32),
+        length: u32,
+    ) {
+        let lines = |first: *mut u8| {
+            // SAFETY: the range is checked. Lines need no alignment, and may overlap as they are cells.
+            unsafe {
+                std::slice::from_raw_parts(
+                    first.cast::<Line>(),
+                    length as usize / size_of::<Line>(),
+                )
+            }
+        };
+        let [lower, upper] =
+            operands.map(|place| lines(self.pointer(place.rank, place.address, length)));
+        kernel(lines(self.target(into).range(start, length as usize)), lower, upper);
     }
 
     #[inline]

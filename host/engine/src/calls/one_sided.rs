@@ -7,7 +7,7 @@ use crate::datatype::Class;
 use crate::objects::Window;
 use crate::observe;
 use crate::protocol::{Outgoing, Question, Recipe, Update};
-use crate::reduce::replace;
+use crate::reduce::REPLACE;
 use crate::request::Owner;
 
 /// An origin with this many operations under way at one target waits for them.
@@ -212,7 +212,7 @@ pub fn put(
     datatype: Committed,
     window: Rc<Window>,
 ) -> Result<OneSided> {
-    let update = Update::Combine { origin: origin.buffer(r)?, kernel: replace, element_bytes: 1 };
+    let update = Update::Combine { origin: origin.buffer(r)?, kernel: REPLACE, element_bytes: 1 };
     let target = target(r, &window, rank, displacement, count, &datatype.0)?;
     OneSided::new(window, target, None, update, None)
 }
@@ -234,7 +234,7 @@ pub fn get(
 fn combining(r: &Rank, origin: Data, op: Arg, at_target: &Datatype) -> Result<(Update, Recipe)> {
     let (buffer, own) = (origin.buffer(r)?, origin.datatype.committed(r)?);
     let (kernel, basic) = match op.value as i32 {
-        mpi::REPLACE => (replace as _, own.uniform),
+        mpi::REPLACE => (REPLACE, own.uniform),
         _ => match Combiner::new(r, op, origin)? {
             Combiner::BuiltIn { kernel, basic, .. } => (kernel, Some(basic)),
             Combiner::Nothing => return Ok((Update::None, Recipe::REPLACE)),

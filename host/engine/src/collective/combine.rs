@@ -56,7 +56,7 @@ impl Combiner {
     /// Sets `lower` to itself combined with `upper`, which comes from higher ranks.
     pub async fn apply(&self, task: &Task, lower: &mut [u8], upper: &[u8]) -> Result {
         match self {
-            Self::BuiltIn { kernel, .. } => kernel(lower, upper),
+            Self::BuiltIn { kernel, .. } => kernel.apply(lower, upper),
             Self::User { function, datatype, handle } => {
                 Box::pin(call_user(task, (*function, *handle), datatype, lower, upper)).await?;
             }

@@ -47,7 +47,7 @@ impl Fold {
     fn combine_top(&mut self, kernel: Kernel) {
         let top = self.spans.len() - 1;
         let (lower, upper) = self.values[(top - 1) * self.width..].split_at_mut(self.width);
-        kernel(lower, &upper[..self.width]);
+        kernel.apply(lower, &upper[..self.width]);
         self.spans[top - 1].ranks = self.spans[top - 1].ranks.wrapping_add(self.spans[top].ranks);
         self.spans.pop();
     }
@@ -85,7 +85,7 @@ impl Fold {
         self.spare.extend_from_slice(earlier);
         let mut upper = last;
         for lower in self.spare.chunks_mut(width).rev() {
-            kernel(lower, upper);
+            kernel.apply(lower, upper);
             upper = lower;
         }
         upper

@@ -74,7 +74,7 @@ impl<'a> Halving<'a> {
                 own.read(host, offset, value);
                 let (lower, upper) =
                     if member < self.team.rank { (theirs, value) } else { (value, theirs) };
-                (self.kernel)(lower, upper);
+                self.kernel.apply(lower, upper);
                 into.write(host, offset, lower);
             }
         });

@@ -8,7 +8,7 @@ use crate::buffer::Buffer;
 use crate::datatype::Basic;
 use crate::mpi;
 use crate::objects::Context;
-use crate::reduce::{Kernel, kernel, replace};
+use crate::reduce::{Kernel, REPLACE, kernel};
 use crate::state::{Rank, State};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
@@ -92,7 +92,7 @@ impl Recipe {
     /// The kernel, and the length of an element.
     pub(super) fn decode(self) -> Option<(Kernel, u32)> {
         let basic = Basic::of(self.datatype)?;
-        let kernel = if self.op == mpi::REPLACE { replace } else { kernel(self.op, basic)? };
+        let kernel = if self.op == mpi::REPLACE { REPLACE } else { kernel(self.op, basic)? };
         Some((kernel, basic.size))
     }
 }
@@ -235,12 +235,15 @@ impl State {
             }
         };
         let (bytes, mut offset) = (operand.length().min(target.bytes), 0);
+        if let Outgoing::Guest(origin) = operand {
+            offset = target.combine_lines(host, (kernel, origin), 0..bytes, None);
+        }
         while offset < bytes {
             let length = chunk.min(bytes - offset);
             let (old, new) = self.scratch.bytes(2 * length).split_at_mut(length as usize);
             target.read(host, offset, old);
             operand.read(host, offset, new);
-            kernel(old, new);
+            kernel.apply(old, new);
             target.write(host, offset, old);
             offset += length;
         }

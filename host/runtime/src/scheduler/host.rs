@@ -4,7 +4,7 @@ use super::ends::Outgoing;
 use crate::files::GrantedFiles;
 use crate::shared::Core;
 use std::sync::Arc;
-use wasmpi_engine::{Files, Frame, Host, Move, Payload, Source, Target};
+use wasmpi_engine::{Files, Frame, Host, LineKernel, Move, Payload, Place, Source, Target};
 
 #[repr(align(128))]
 pub struct NativeHost {
@@ -39,6 +39,17 @@ impl Host for NativeHost {
 
     fn copy_past_caches(&mut self, from: u32, to: u32, block: Move) {
         self.core.memories.copy_past_caches(from, to, block);
+    }
+
+    fn combine(
+        &mut self,
+        kernel: LineKernel,
+        operands: [Place; 2],
+        into: (Target<'_>, u32),
+        length: u32,
+    ) -> bool {
+        self.core.memories.combine(kernel, operands, into, length);
+        true
     }
 
     fn prefetch(&self, rank: u32, address: u32, length: u32) {

@@ -102,9 +102,21 @@ impl State {
                 }
                 continue;
             }
-            for offer in all {
-                let span = Span { first: offer.rank, ranks: 1 };
-                fold.push(kernel, span, |value| offer.send.get(0).read(host, offset, value));
+            for siblings in all.chunks(2) {
+                let span = Span { first: siblings[0].rank, ranks: siblings.len() as u32 };
+                fold.push(kernel, span, |value| {
+                    let lower = siblings[0].send.get(0);
+                    let Some(upper) = siblings.get(1).map(|offer| offer.send.get(0)) else {
+                        return lower.read(host, offset, value);
+                    };
+                    let range = offset..offset + length;
+                    let done = lower.combine_lines(host, (kernel, &upper), range, Some(value));
+                    let (rest, operand) =
+                        (&mut value[done as usize..], self.scratch.bytes(length - done));
+                    lower.read(host, offset + done, rest);
+                    upper.read(host, offset + done, operand);
+                    kernel.apply(rest, operand);
+                });
             }
             let result = fold.finish(kernel);
             all.iter().for_each(|offer| offer.share.store(host, offset, result));

@@ -191,7 +191,7 @@ fn combine_pair(kernel: Kernel, subtrees: &mut [u8]) -> &[u8] {
         (lower, upper) = (upper, lower);
     }
     let value = &mut lower[HEADER_BYTES as usize..];
-    kernel(value, &upper[HEADER_BYTES as usize..]);
+    kernel.apply(value, &upper[HEADER_BYTES as usize..]);
     value
 }
 

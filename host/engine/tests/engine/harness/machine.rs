@@ -5,7 +5,10 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
-use wasmpi_engine::{Files, Frame, Host, Inbox, Move, Payload, Placement, Source, Target, Tuning};
+use wasmpi_engine::{
+    Files, Frame, Host, Inbox, Line, LineKernel, Move, Payload, Place, Placement, Source, Target,
+    Tuning,
+};
 
 /// The most frames that one look at the inbox takes from one queue.
 const BATCH: usize = 16;
@@ -179,6 +182,28 @@ impl Host for Port {
                 }
             }
         }
+    }
+
+    /// Every other shard cannot, so that the tests take both ways.
+    fn combine(
+        &mut self,
+        kernel: LineKernel,
+        operands: [Place; 2],
+        (into, start): (Target<'_>, u32),
+        length: u32,
+    ) -> bool {
+        if self.shard % 2 == 1 {
+            return false;
+        }
+        let mut bytes = vec![0; length as usize];
+        let [lower, upper] = operands.map(|Place { rank, address }| {
+            self.read(rank, address, &mut bytes);
+            bytes.as_chunks().0.iter().copied().map(Line::new).collect::<Vec<_>>()
+        });
+        kernel(&lower, &lower, &upper);
+        let result: Vec<_> = lower.iter().flat_map(Line::get).collect();
+        self.copy(Source::Bytes(&result), into, &[Move::block(0, start, length)]);
+        true
     }
 
     fn post(&mut self, shard: u32, build: impl FnOnce() -> Frame, payload: Payload<'_>) -> bool {
