@@ -80,7 +80,7 @@ impl Tuning {
             far_eager_bytes: Self::MAX_FAR_PAYLOAD_BYTES,
             piece_bytes: Self::MAX_FAR_PAYLOAD_BYTES,
             credit_bytes: (POOL_BYTES / ranks.max(1)).clamp(128 << 10, 16 << 20),
-            shared_copy_bytes: 48 << 10,
+            shared_copy_bytes: Self::MAX_PAYLOAD_BYTES + 1,
             meetings: true,
             posts_within: false,
         }

@@ -42,7 +42,7 @@ unsafe fn copy_ends<T>(from: *const u8, to: *mut u8, length: usize) {
 #[inline(never)]
 unsafe fn copy_any(from: *const u8, to: *mut u8, length: usize) {
     #[cfg(target_arch = "x86_64")]
-    if length >= 2048 && from.addr().abs_diff(to.addr()) >= length && has_slow_string_moves() {
+    if length >= 2048 && from.addr().abs_diff(to.addr()) >= length && prefers_vectors() {
         // SAFETY: the ranges are valid, long enough and apart, and the processor has the feature.
         return unsafe { copy_with_vectors(from, to, length) };
     }
@@ -52,9 +52,10 @@ unsafe fn copy_any(from: *const u8, to: *mut u8, length: usize) {
 
 /// For long copies glibc uses `rep movsb`. On AMD's Zen 3 and 4 that runs fifteen times slower when
 /// the target lies a few bytes further into its page than the source, as two arrays from `malloc`
-/// often do. Elsewhere it beats any loop.
+/// often do. Stores past the caches then run up to five times slower, and are never faster there.
+/// Elsewhere both beat a plain loop.
 #[cfg(target_arch = "x86_64")]
-fn has_slow_string_moves() -> bool {
+fn prefers_vectors() -> bool {
     const ZEN_3_AND_4: u32 = 0x19;
     static ANSWER: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
         let signature = std::arch::x86_64::__cpuid(1).eax;
@@ -91,35 +92,42 @@ unsafe fn copy_with_vectors(from: *const u8, to: *mut u8, length: usize) {
     copy_step(length - STEP);
 }
 
-/// Writes whole cache lines straight to memory, which saves reading them first.
-///
 /// # Safety
 ///
 /// As for [`copy`].
 pub unsafe fn copy_past_caches(from: *const u8, to: *mut u8, length: usize) {
     #[cfg(target_arch = "x86_64")]
-    if length >= 64 && from.addr().abs_diff(to.addr()) >= length {
-        use std::arch::x86_64::{_mm_loadu_si128, _mm_sfence, _mm_stream_si128};
-        let start = to.addr().wrapping_neg() % 64;
-        let end = length - (length - start) % 64;
-        // SAFETY: the three parts make up the ranges, which are apart. The stores are aligned, and
-        // fenced before anything else can reach their bytes.
-        return unsafe {
-            copy(from, to, start);
-            for line in (start..end).step_by(64) {
-                for offset in [0, 16, 32, 48].map(|within| line + within) {
-                    _mm_stream_si128(
-                        to.add(offset).cast(),
-                        _mm_loadu_si128(from.add(offset).cast()),
-                    );
-                }
-            }
-            _mm_sfence();
-            copy(from.add(end), to.add(end), length - end);
-        };
+    if length >= 64 && from.addr().abs_diff(to.addr()) >= length && !prefers_vectors() {
+        // SAFETY: the ranges are valid, long enough and apart.
+        return unsafe { stream(from, to, length) };
     }
     // SAFETY: the caller vouches for the ranges.
     unsafe { copy(from, to, length) }
+}
+
+/// Writes whole cache lines straight to memory, which saves reading them first.
+///
+/// # Safety
+///
+/// Both ranges must be valid, must not overlap, and must be at least 64 bytes long.
+#[cfg(target_arch = "x86_64")]
+unsafe fn stream(from: *const u8, to: *mut u8, length: usize) {
+    use std::arch::x86_64::{__m128i, _mm_sfence, _mm_stream_si128};
+    let start = to.addr().wrapping_neg() % 64;
+    let end = length - (length - start) % 64;
+    // SAFETY: the three parts make up the ranges. The stores are aligned, and fenced before
+    // anything else can reach their bytes.
+    unsafe {
+        copy(from, to, start);
+        for line in (start..end).step_by(64) {
+            // A load after a store to the same place in another page would wait for it.
+            let vectors = from.add(line).cast::<[__m128i; 4]>().read_unaligned();
+            let to = to.add(line).cast::<__m128i>();
+            (0..4).for_each(|index| _mm_stream_si128(to.add(index), vectors[index]));
+        }
+        _mm_sfence();
+        copy(from.add(end), to.add(end), length - end);
+    }
 }
 
 /// # Safety
@@ -192,6 +200,11 @@ mod tests {
                     // SAFETY: the ranges are also long enough and apart.
                     unsafe { super::copy_with_vectors(base.add(from), base.add(to), length) };
                     assert_eq!(bytes, expected, "{length} bytes from {from} to {to}, as vectors");
+                    bytes[to..to + length].fill(0);
+                    let base = bytes.as_mut_ptr();
+                    // SAFETY: as above.
+                    unsafe { super::stream(base.add(from), base.add(to), length) };
+                    assert_eq!(bytes, expected, "{length} bytes from {from} to {to}, streamed");
                 }
             }
         }

@@ -49,6 +49,23 @@ static void check_reused_operand(void) {
     CHECK(sum == ROUNDS * (ROUNDS + 1) / 2);
 }
 
+/* Long enough to be combined in place, with a tail, and aligned differently on each side. */
+static void check_long_accumulate(int target) {
+    enum { COUNT = 5003 };
+    static int sums[COUNT + 2], terms[COUNT + 3];
+    MPI_Win long_window;
+    for (int i = 0; i < COUNT; i++) sums[i + 1] = i, terms[i + 3] = 7 * i;
+    MPI_Win_create(sums, sizeof sums, sizeof(int), MPI_INFO_NULL, WORLD, &long_window);
+    MPI_Win_fence(0, long_window);
+    MPI_Accumulate(terms + 3, COUNT, MPI_INT, target, 1, COUNT, MPI_INT, MPI_SUM, long_window);
+    MPI_Accumulate(terms + 3, COUNT, MPI_INT, 0, 1, COUNT, MPI_INT, MPI_SUM, long_window);
+    MPI_Win_fence(0, long_window);
+    int wrong = sums[0] != 0 || sums[COUNT + 1] != 0;
+    for (int i = 0; i < COUNT; i++) wrong += sums[i + 1] != i * (rank == 0 ? 8 + 7 * size : 8);
+    CHECK(wrong == 0);
+    MPI_Win_free(&long_window);
+}
+
 int main(void) {
     begin();
     int slots[SLOTS] = {0};
@@ -65,5 +82,6 @@ int main(void) {
     MPI_Win_unlock_all(window);
     FAILS(MPI_ERR_RMA_SYNC, MPI_Get(&answer, 1, MPI_INT, 0, 0, 1, MPI_INT, window));
     MPI_Win_free(&window);
+    check_long_accumulate(size - 1 - rank);
     return end();
 }

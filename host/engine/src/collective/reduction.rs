@@ -13,8 +13,9 @@ use crate::request::{Owner, Undo};
 use crate::state::Rank;
 use std::rc::Rc;
 
-/// Up to this, messages to a single root beat a meeting, and let the other ranks leave at once.
-const MAX_ROOTED_BYTES: u32 = 4 << 10;
+/// Up to this, sending values beats working in place, which crosses between shards twice. Messages
+/// to a single root also let the other ranks leave at once.
+const MAX_SENT_BYTES: u32 = 3 << 10;
 
 #[derive(Clone)]
 pub struct Vectors {
@@ -58,7 +59,8 @@ impl Rank<'_> {
     /// Whether a reduction of that length to all ranks is a meeting with partial results.
     #[inline(always)]
     pub fn can_meet_at_once(&self, comm: &Comm, bytes: u32) -> bool {
-        self.can_meet(comm) && (bytes == 0 || suits_partials(&comm.group, bytes))
+        let is_best_sent = || bytes <= MAX_SENT_BYTES || self.spread(comm).is_some();
+        self.can_meet(comm) && (bytes == 0 || suits_partials(&comm.group, bytes) && is_best_sent())
     }
 
     /// Starts such a reduction, which is given as two handles, and gives its request unless it is
@@ -102,7 +104,7 @@ impl<F> Reduction<F> {
             Combiner::Nothing => (0, 0),
             Combiner::User { .. } => return None,
         };
-        let is_small_and_rooted = bytes <= MAX_ROOTED_BYTES && self.vectors.root.is_some();
+        let is_small_and_rooted = bytes <= MAX_SENT_BYTES && self.vectors.root.is_some();
         if !r.can_meet(comm) || self.vectors.start.is_none() || is_small_and_rooted {
             return None;
         }
@@ -159,7 +161,7 @@ where
             } = &vectors
                 && r.can_meet(&collective.comm)
                 && collective.comm.size() <= BATCH
-                && send.bytes <= MAX_ROOTED_BYTES
+                && send.bytes <= MAX_SENT_BYTES
                 && r.spread(&collective.comm).is_none()
             {
                 return collective

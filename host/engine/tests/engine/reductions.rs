@@ -53,7 +53,7 @@ fn sums_follow_one_tree_on_any_shards_with_or_without_meetings() {
         } else if name == "MPI_Allreduce" && random.bool() {
             4101
         } else {
-            pick(random, &[1, 5, 256, 512, 513, 1023, 1100])
+            pick(random, &[1, 5, 256, 384, 385, 1023, 1100])
         };
         let length = if scatters { count * ranks as usize } else { count };
         let inputs: Vec<_> = (0..ranks).map(|_| vector(random, length)).collect();
