@@ -4,6 +4,7 @@ use super::buffer::Loan;
 use super::ledger::{self, Depth};
 use crate::{Data, Lent, LentMut, Result};
 use std::marker::PhantomData;
+use std::mem::DropGuard;
 
 /// Lends slices to nonblocking calls. See [`scope`].
 #[derive(Debug)]
@@ -35,18 +36,11 @@ pub struct Scope<'scope, 'env: 'scope> {
 pub fn scope<'env, T>(
     body: impl for<'scope> FnOnce(&'scope Scope<'scope, 'env>) -> Result<T>,
 ) -> Result<T> {
-    struct CancelOnDrop;
-    impl Drop for CancelOnDrop {
-        fn drop(&mut self) {
-            // The body's own failure is the one to report.
-            let _ = ledger::close_page(true);
-        }
-    }
-
     let scope = Scope { depth: ledger::open_page(), lifetimes: PhantomData };
-    let guard = CancelOnDrop;
+    // The body's own failure is the one to report.
+    let guard = DropGuard::new((), |()| _ = ledger::close_page(true));
     let value = body(&scope)?;
-    std::mem::forget(guard);
+    DropGuard::dismiss(guard);
     ledger::close_page(false).map(|()| value)
 }
 

@@ -7,6 +7,7 @@ pub use epoch::{Epoch, Locked};
 use crate::envelope::AsRank;
 use crate::error::output;
 use crate::{Comm, Data, Error, Rank, Result, raw};
+use std::mem::DropGuard;
 use std::mem::ManuallyDrop;
 
 /// An array on each rank that the others can read and write without its help.
@@ -146,16 +147,8 @@ impl<T: Data> Window<T> {
 
 /// Runs the body of an epoch, and closes the epoch however the body ends.
 fn during<R>(opened: i32, body: impl FnOnce() -> Result<R>, close: impl Fn() -> i32) -> Result<R> {
-    struct CloseOnDrop<'a>(&'a dyn Fn() -> i32);
-    impl Drop for CloseOnDrop<'_> {
-        fn drop(&mut self) {
-            self.0();
-        }
-    }
-
     Error::check(opened)?;
-    let guard = CloseOnDrop(&close);
+    let guard = DropGuard::new(close, |close| _ = close());
     let value = body()?;
-    std::mem::forget(guard);
-    Error::check(close()).map(|()| value)
+    Error::check(DropGuard::dismiss(guard)()).map(|()| value)
 }

@@ -159,8 +159,8 @@ impl Running {
         let [stdout, stderr] = self.outputs.each_ref().map(contents);
         Ended {
             status: libc::WIFEXITED(status).then(|| libc::WEXITSTATUS(status)),
-            stdout: String::from_utf8_lossy(&stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&stderr).into_owned(),
+            stdout: String::from_utf8_lossy_owned(stdout),
+            stderr: String::from_utf8_lossy_owned(stderr),
             peak_bytes: usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 },
         }
     }

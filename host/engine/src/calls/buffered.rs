@@ -73,7 +73,7 @@ fn detach(r: &mut Rank, owner: i32, address: Out, size: Out) -> Result<Flow> {
     let pool = r.rare.pools.remove(&owner);
     address.set(r, pool.as_ref().map_or(0, |pool| pool.address));
     size.set_or_undefined(r, Some(pool.as_ref().and_then(|pool| pool.bytes).unwrap_or(0)));
-    r.later(|task| drain(task, pool.map(|pool| pool.tallies).unwrap_or_default()))
+    r.later(|task| drain(task, pool.map_or_default(|pool| pool.tallies)))
 }
 
 fn flush(r: &mut Rank, owner: i32) -> Result<impl Operation + use<>> {

@@ -75,9 +75,8 @@ impl Team {
 
     /// Gives the own group what one of its members has decided.
     pub async fn adopt(&self, leader: u32, decided: Option<Blueprint>) -> Result<Blueprint> {
-        let words = self
-            .share_words(leader, &decided.map(|blueprint| blueprint.encode()).unwrap_or_default())
-            .await;
+        let words =
+            self.share_words(leader, &decided.map_or_default(|blueprint| blueprint.encode())).await;
         self.task.with(|r| Blueprint::decode(r, &words)).ok_or_else(disagreement)
     }
 
@@ -118,9 +117,8 @@ impl Team {
         }
         let plan_of =
             |member: u32| wishes[member as usize].first().and_then(|color| plans.get(color));
-        let words = self
-            .scatter_words(|member| plan_of(member).map(Blueprint::encode).unwrap_or_default())
-            .await;
+        let words =
+            self.scatter_words(|member| plan_of(member).map_or_default(Blueprint::encode)).await;
         Ok(self.task.with(|r| Blueprint::decode(r, &words)))
     }
 

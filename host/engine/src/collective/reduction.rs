@@ -165,7 +165,7 @@ where
                 && r.spread(&collective.comm).is_none()
             {
                 return collective
-                    .start_round(r, request, |round| round.reduce(*root, *kernel, send, receive));
+                    .start_round(r, request, |round| round.reduce(*root, kernel, send, receive));
             }
             return collective
                 .map(move |schedule| move |team| schedule(team, vectors))

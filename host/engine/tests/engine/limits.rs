@@ -5,6 +5,7 @@
 use crate::harness::job::Job;
 use crate::harness::rank::{Rank, WORLD, near_and_far};
 use crate::point_to_point::usual;
+use std::assert_matches;
 use wasmpi_engine::mpi::*;
 use wasmpi_engine::{Config, Failure, Limits, Step};
 
@@ -83,7 +84,7 @@ fn a_type_of_the_greatest_depth_costs_no_more_per_element() {
         assert!(rank.read(packed, data.len()) == data);
 
         rank.begin("MPI_Type_contiguous", &[1, deep, rank.ints(&[0])]);
-        assert!(matches!(rank.failure(), Failure::Limit(text) if text.contains("nest")));
+        assert_matches!(rank.failure(), Failure::Limit(text) if text.contains("nest"));
     });
 }
 
@@ -207,7 +208,7 @@ fn whatever_a_rank_piles_up_counts_against_the_limit_on_host_memory() {
                 rank.begin(name, arguments);
             }
         });
-        assert!(matches!(rank.failure(), Failure::Limit(_)), "{name}: {:?}", rank.failure());
+        assert_matches!(rank.failure(), Failure::Limit(_), "{name}");
         // A table that doubles holds its old and its new slots for a moment.
         (heap.bytes_max > 2 * LIMIT_BYTES).then_some((name, heap.bytes_max))
     });
@@ -234,6 +235,6 @@ fn passing_the_limit_on_handles_or_on_nested_callbacks_ends_the_job() {
             rank.callback(5);
         }
         rank.begin("MPI_Comm_call_errhandler", &[WORLD, ERR_OTHER]);
-        assert!(matches!(rank.failure(), Failure::Limit(text) if text.contains("callbacks nest")));
+        assert_matches!(rank.failure(), Failure::Limit(text) if text.contains("callbacks nest"));
     });
 }

@@ -42,8 +42,7 @@ pub(super) fn ending(
     seconds: f64,
 ) -> Ending {
     let error = result.err().unwrap_or_else(|| Halt::Exit(0).into());
-    let frames =
-        || error.downcast_ref().map(|backtrace| frames_of(guest, backtrace)).unwrap_or_default();
+    let frames = || error.downcast_ref().map_or_default(|backtrace| frames_of(guest, backtrace));
     let fate = match error.downcast_ref::<Halt>() {
         Some(&Halt::Exit(code)) => Fate::of_exit(code, lifecycle),
         Some(Halt::Failed(fault)) => Fate::Failed(fault.clone()),

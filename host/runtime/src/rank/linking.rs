@@ -17,7 +17,7 @@ pub fn link(module: &Module, mode: Mode, is_observed: bool) -> Result<InstancePr
     let has_handlers = imports.iter().any(|import| import.name().ends_with("_create_errhandler"));
     for import in imports {
         let name = import.name();
-        let function = wasmpi_abi::function_index(name.strip_prefix('P').unwrap_or(name));
+        let function = wasmpi_abi::function_index(name.trim_prefix('P'));
         let function = function.ok_or_else(|| {
             format_err!("unknown import `{IMPORT_MODULE}::{name}`: MPI has no such function")
         })?;

@@ -16,7 +16,7 @@ pub fn part(crew: &Crew, cause: Option<&Cause>) -> (Part, Option<Review>) {
     let mut part = Part::default();
     for (rank, shard) in shards(crew, &claims) {
         let seconds = if is_simulated { 0.0 } else { crew.seconds_of(rank) };
-        let traffic = shard.map(|shard| shard.traffic(rank)).unwrap_or_default();
+        let traffic = shard.map_or_default(|shard| shard.traffic(rank));
         part.ranks.push(RankReport::new(
             rank,
             seconds,
@@ -25,7 +25,7 @@ pub fn part(crew: &Crew, cause: Option<&Cause>) -> (Part, Option<Review>) {
         ));
         part.have_started.push(crew.has_started(rank));
         if cause == Some(&Cause::Deadlock) {
-            part.standings.push(shard.map(|shard| shard.standing(rank)).unwrap_or_default());
+            part.standings.push(shard.map_or_default(|shard| shard.standing(rank)));
         }
     }
     for tracer in claims.iter().flatten().filter_map(|claimed| claimed.insight.tracer.as_deref()) {

@@ -72,7 +72,7 @@ pub async fn fd_read(
         caller.data_mut().suspend().await?;
     }
     with_view(caller, |guest, view| {
-        (fd == 0).then_some(()).ok_or(Errno::Badf)?;
+        (fd == 0).ok_or(Errno::Badf)?;
         let mut total = 0;
         for (address, length) in vectors_at(view, vectors, count)?.into_iter().filter(|_| rank == 0)
         {

@@ -85,7 +85,7 @@ pub async fn poll_oneoff(
     catch_up(caller).await?;
     let mut all = Vec::new();
     let errno = with_view(caller, |guest, view| {
-        (1..=MAX_SUBSCRIPTIONS).contains(&count).then_some(()).ok_or(Errno::Inval)?;
+        (1..=MAX_SUBSCRIPTIONS).contains(&count).ok_or(Errno::Inval)?;
         view.bytes(subscriptions, (count * SUBSCRIPTION_BYTES).into())?;
         (0..count).try_for_each(|index| {
             subscription(guest, view, subscriptions + index * SUBSCRIPTION_BYTES)

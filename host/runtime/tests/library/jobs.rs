@@ -1,6 +1,7 @@
 //! Building a job, and reading its outcome.
 
 use crate::guests::{MEET, RUNTIME, SHARE_INPUT, WAIT, job, limits, program, program_with, text};
+use std::assert_matches;
 use wasmpi_runtime::{Cause, Error, Fault, Grant, Input, Job, Position, Runtime};
 
 #[test]
@@ -79,7 +80,7 @@ fn a_deadlock_has_the_position_of_each_rank() {
     assert_eq!((outcome.status, &outcome.cause), (125, &Cause::Deadlock));
     let [group] = &outcome.positions[..] else { panic!("{outcome}") };
     assert_eq!(group.ranks.0, [0, 1, 2, 3]);
-    assert!(matches!(&group.what, Position::Waiting { call } if call.starts_with("MPI_Probe(")));
+    assert_matches!(&group.what, Position::Waiting { call } if call.starts_with("MPI_Probe("));
 }
 
 #[test]
@@ -103,6 +104,6 @@ fn a_job_that_cannot_begin_is_an_error() {
         job(1, &program).workers(0),
         job(1, &program).grant(Grant::read_only("no such folder")),
     ] {
-        assert!(matches!(job.run(), Err(Error::Invalid(_))));
+        assert_matches!(job.run(), Err(Error::Invalid(_)));
     }
 }

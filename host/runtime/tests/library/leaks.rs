@@ -15,7 +15,7 @@ fn is_alone() -> bool {
     let test = std::thread::current().name().unwrap().to_owned();
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
     let output = command.args(["--exact", &test, "--nocapture"]).env(MARK, "").output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let text = String::from_utf8_lossy_owned([output.stdout, output.stderr].concat());
     assert!(output.status.success() && text.contains("1 passed"), "{text}");
     print!("{text}");
     false

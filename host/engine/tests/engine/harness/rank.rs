@@ -1,6 +1,7 @@
 //! Calls as a scenario makes them. None moves a frame between shards unless it says so.
 
 use super::job::Job;
+use std::assert_matches;
 use wasmpi_engine::{Config, Failure, Placement, Service, Step, mpi};
 
 pub const WORLD: i32 = mpi::COMM_WORLD;
@@ -72,7 +73,7 @@ impl Job {
         assert!(self.queues().all(|queue| queue.length() == 0), "frames are left");
         assert!(self.cluster.is_empty(), "cells or transfers are left");
         for Rank { id, .. } in self.ranks() {
-            assert!(matches!(*self.step(id), Step::Return(_)), "rank {id}: {:?}", self.step(id));
+            assert_matches!(*self.step(id), Step::Return(_), "rank {id}");
             assert_eq!(self.shard_of(id).unfinished(id), 0, "rank {id} has something left");
             assert!(!self.shard_of(id).has_backlog());
         }
