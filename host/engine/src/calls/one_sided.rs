@@ -139,7 +139,7 @@ impl OneSided {
                     && (gate.is_none() || self.fetch.is_some())
                 {
                     let operand = Outgoing::Guest(origin).first(r.host(), origin.bytes);
-                    self.update = Update::CombineCopy { operand, kernel: kernel };
+                    self.update = Update::CombineCopy { operand, kernel };
                 }
                 let Some(gate) = gate else { return false };
                 r.state.access(gate, buffer, self.fetch.as_ref(), &self.update);
