@@ -77,13 +77,13 @@ impl Rank<'_> {
     ) -> Option<i32> {
         let key = MeetingKey::new(comm.context, comm.next_collective(), topic, true)
             .reducing(send.bytes, op, datatype);
-        let told = self.tell_alone(comm, key, send);
-        if told.is_some_and(|own| self.hear_alone(comm, key, own, receive)) {
+        let is_told = self.tell_alone(comm, key, send);
+        if is_told && self.hear_alone(comm, key, receive) {
             return None;
         }
         let request = self.request_on(comm.named(handle), Owner::Engine, Undo::Forbidden);
         // A rank that waits is in one meeting, which needs no budget.
-        let brought = Contribution::Value { send, is_told: told.is_some() };
+        let brought = Contribution::Value { send, is_told };
         self.meet(comm, key, brought, Share { receive: receive.clone(), start: 0 }, request);
         Some(request)
     }
@@ -138,9 +138,9 @@ where
         if matches!(self.vectors.combiner, Combiner::Nothing)
             && r.requests.has_room()
             && let Some((key, true)) = self.meeting_key(r)
-            && let Some(own) = r.tell_alone(comm, key, nothing)
+            && r.tell_alone(comm, key, nothing)
         {
-            if r.hear_alone(comm, key, own, nothing) {
+            if r.hear_alone(comm, key, nothing) {
                 return Ok(Flow::DONE);
             }
             self.is_told = true;

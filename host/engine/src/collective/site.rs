@@ -5,7 +5,7 @@ use crate::placement::Placement;
 use smallvec::SmallVec;
 
 /// Up to this many shards, or machines, all tell each other.
-pub const MAX_SINGLE_ROW: usize = 8;
+const MAX_SINGLE_ROW: usize = 8;
 
 type Shards = SmallVec<u32, 4>;
 

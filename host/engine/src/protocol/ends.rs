@@ -62,8 +62,9 @@ pub trait Intake {
         status: &mut Status,
     ) -> Option<u32>;
 
-    /// Replaces `partial` with the next frame's, if that is as long and for the same meeting.
-    fn catch_partial(&mut self, key: &MeetingKey, partial: &mut Inline) -> bool;
+    /// Takes the next frame's subtrees, if they have that length and are for that meeting. There
+    /// must also be room for [`Inline::MAX_BYTES`].
+    fn catch_partial(&mut self, key: &MeetingKey, length: usize, into: &mut [u8]) -> bool;
 }
 
 impl<I: Inbox> Intake for I {
@@ -118,12 +119,15 @@ impl<I: Inbox> Intake for I {
         sender
     }
 
-    fn catch_partial(&mut self, wanted: &MeetingKey, partial: &mut Inline) -> bool {
+    fn catch_partial(&mut self, wanted: &MeetingKey, length: usize, into: &mut [u8]) -> bool {
         self.intercept(|Frame(kind), payload| match kind {
             Kind::Partial { key, inline }
-                if key == wanted && payload.is_empty() && inline.length() == partial.length() =>
+                if key == wanted && inline.join(payload).len() == length =>
             {
-                *partial = *inline;
+                match payload {
+                    [] => into[..Inline::MAX_BYTES].copy_from_slice(inline.padded()),
+                    _ => into[..length].copy_from_slice(payload),
+                }
                 true
             }
             _ => false,

@@ -110,16 +110,23 @@ fn a_collective_is_the_same_whoever_comes_last() {
             let job = Job::initialized(&Config::new(ranks, shards));
             let in_turn = || (1..=ranks).map(|turn| job.rank((last + turn) % ranks));
             let (size, mut sums, mut exchanged) = (ranks as i32, Vec::new(), Vec::new());
-            for rank in in_turn() {
-                let sum = rank.ints(&[0]);
-                rank.begin(
-                    "MPI_Allreduce",
-                    &[rank.ints(&[1 << rank.id]), sum, 1, INT, mpi::SUM, WORLD],
-                );
-                sums.push((rank, sum));
+            // Two numbers are the most that fit in the frame.
+            for count in [1, 3, 100, 2] {
+                for rank in in_turn() {
+                    let terms: Vec<_> = (1..=count).map(|factor| factor << rank.id).collect();
+                    let sum = rank.zeros(4 * terms.len());
+                    rank.begin(
+                        "MPI_Allreduce",
+                        &[rank.ints(&terms), sum, count, INT, mpi::SUM, WORLD],
+                    );
+                    sums.push((rank, sum));
+                }
+                job.assert_quiet();
+                for (rank, sum) in sums.drain(..) {
+                    let found = (0..count).map(|index| rank.int(sum + 4 * index));
+                    assert!(found.eq((1..=count).map(|factor| factor * ((1 << ranks) - 1))));
+                }
             }
-            job.assert_quiet();
-            sums.iter().for_each(|(rank, sum)| assert_eq!(rank.int(*sum), (1 << ranks) - 1));
             for rank in in_turn() {
                 let own: Vec<_> = (0..size).map(|peer| 100 * rank.id as i32 + peer).collect();
                 let into = rank.zeros(4 * ranks as usize);

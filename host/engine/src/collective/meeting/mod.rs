@@ -73,6 +73,8 @@ pub struct Meetings {
     few: [(Option<MeetingKey>, Option<Box<Meeting>>); 4],
     many: HashMap<MeetingKey, Box<Meeting>>,
     pub(super) fold: Fold,
+    /// Those of a member that has not signed in: its own, and then the others' as they come.
+    lone_subtrees: Vec<u8>,
 }
 
 /// A meeting that was taken out, with its place among the few.

@@ -12,7 +12,7 @@ use crate::state::State;
 use smallvec::SmallVec;
 
 /// A subtree's first rank and its number of ranks, which come before its value.
-const HEADER_BYTES: u32 = 8;
+pub(super) const HEADER_BYTES: u32 = 8;
 
 /// Whether one shard's subtrees of that width are sure to fit beside one frame.
 #[inline(always)]
@@ -58,10 +58,14 @@ impl State {
             }
             fold.subtrees().for_each(|(span, value)| keep(span, value));
         }
-        if shards.is_empty() {
-            return;
+        if !shards.is_empty() {
+            self.post_partials(key, &meeting.partials[own..], shards);
         }
-        let (inline, beside) = Inline::split(&*self.host, Payload::Bytes(&meeting.partials[own..]));
+    }
+
+    #[inline(always)]
+    pub(super) fn post_partials(&mut self, key: MeetingKey, subtrees: &[u8], shards: &[u32]) {
+        let (inline, beside) = Inline::split(&*self.host, Payload::Bytes(subtrees));
         for &shard in shards {
             self.post(shard, Kind::Partial { key, inline }, beside);
         }
@@ -150,7 +154,7 @@ impl State {
 }
 
 #[inline(always)]
-fn header(span: Span) -> [u8; HEADER_BYTES as usize] {
+pub(super) fn header(span: Span) -> [u8; HEADER_BYTES as usize] {
     (u64::from(span.ranks) << 32 | u64::from(span.first)).to_le_bytes()
 }
 
