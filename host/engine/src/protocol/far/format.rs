@@ -9,8 +9,8 @@ use crate::protocol::{Envelope, Recipe};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-/// Machines that differ in this cannot work together.
-pub const FORMAT_VERSION: u32 = 1;
+/// Machines that differ in this cannot work together. It also covers which method a collective takes.
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub enum Head {
