@@ -52,7 +52,7 @@ unsafe fn copy_any(from: *const u8, to: *mut u8, length: usize) {
 
 /// For long copies glibc uses `rep movsb`. On AMD's Zen 3 and 4 that runs fifteen times slower when
 /// the target lies a few bytes further into its page than the source, as two arrays from `malloc`
-/// often do. Stores past the caches then run up to five times slower, and are never faster there.
+/// often do. On Zen 3, stores past the caches then run up to five times slower too.
 /// Elsewhere both beat a plain loop.
 #[cfg(target_arch = "x86_64")]
 fn prefers_vectors() -> bool {
